@@ -1,0 +1,122 @@
+// What the benchmark's suites share: timing commands, growing logs, and printing rows.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const root = path.dirname(path.dirname(fileURLToPath(import.meta.url)));
+export const build = path.resolve(process.env.VMSCOPE_BUILD ?? path.join(root, 'build'));
+export const program = path.join(build, 'vmscope');
+
+/**
+ * What a suite's `run` is given.
+ * @typedef {object} Bench
+ * @property {number} scale 1 for the usual sizes, 10 for ten times them
+ * @property {string} scratch an empty folder, removed afterwards
+ */
+
+/** @param {string} name a path under tests/fixtures */
+export const fixture = (name) => path.join(root, 'tests/fixtures', name);
+
+/**
+ * Runs a command that must succeed.
+ * @param {string[]} command
+ * @param {import('node:child_process').SpawnSyncOptions} [options]
+ * @returns {{stdout: string, stderr: string}}
+ */
+export function execute([name, ...args], options = {}) {
+  const result = spawnSync(name, args, { maxBuffer: 1 << 29, ...options });
+  if (result.status !== 0) throw new Error(`${name} failed: ${result.error ?? result.stderr}`);
+  return { stdout: String(result.stdout), stderr: String(result.stderr) };
+}
+
+/**
+ * The best wall time of each command, in seconds. They take turns, so that they meet the same noise.
+ * @param {string[][]} commands
+ * @param {number} [rounds]
+ * @returns {number[]}
+ */
+export function race(commands, rounds = 5) {
+  const best = commands.map(() => Infinity);
+  for (let round = 0; round < rounds; round++) {
+    commands.forEach((command, i) => {
+      const began = performance.now();
+      execute(command, { stdio: ['ignore', 'ignore', 'pipe'] });
+      best[i] = Math.min(best[i], (performance.now() - began) / 1000);
+    });
+  }
+  return best;
+}
+
+/**
+ * @param {string[]} command
+ * @returns {number} its peak resident memory in MB
+ */
+export function peakMegabytes(command) {
+  const { stderr } = execute(['time', '-f%M', ...command], { stdio: ['ignore', 'ignore', 'pipe'] });
+  return Number(stderr.trim().split('\n').pop()) / 1024;
+}
+
+/**
+ * Writes copies of a log until the file is large enough, moving its clock and ids on in each copy.
+ * @param {string} text the log
+ * @param {RegExp[]} counters global patterns, each matching whole numbers that must keep rising
+ * @param {number} bytes
+ * @param {string} file
+ * @returns {number} the number of copies
+ */
+export function growLog(text, counters, bytes, file) {
+  const spots = counters.flatMap((counter) => {
+    const matches = [...text.matchAll(counter)];
+    const step = 1 + Math.max(...matches.map((match) => Number(match[0])));
+    return matches.map((match) => ({ at: match.index, digits: match[0], step }));
+  }).sort((a, b) => a.at - b.at);
+  const out = fs.openSync(file, 'w');
+  let copies = 0;
+  for (let written = 0; written < bytes; copies++) {
+    let copy = '';
+    let done = 0;
+    for (const { at, digits, step } of spots) {
+      copy += text.slice(done, at) + String(Number(digits) + copies * step).padStart(digits.length);
+      done = at + digits.length;
+    }
+    written += fs.writeSync(out, copy + text.slice(done));
+  }
+  fs.closeSync(out);
+  return copies;
+}
+
+/**
+ * Prints one measurement, and whether it meets its target.
+ * @param {string} name
+ * @param {number} value
+ * @param {string} unit
+ * @param {{atMost?: number, atLeast?: number}} [target]
+ */
+export function report(name, value, unit, { atMost, atLeast } = {}) {
+  const met = value <= (atMost ?? Infinity) && value >= (atLeast ?? -Infinity);
+  const limit = atMost ?? atLeast;
+  const verdict = limit === undefined ? ''
+    : `target ${atMost === undefined ? '>=' : '<='} ${Number(limit.toPrecision(3))}${met ? '' : '  MISSED'}`;
+  const figure = value.toFixed(value >= 100 ? 0 : value >= 10 ? 1 : 2);
+  console.log(`  ${name.padEnd(40)} ${figure.padStart(7)} ${unit.padEnd(14)} ${verdict}`.trimEnd());
+}
+
+/**
+ * Times a full summary of a log beside `wc -l`, and weighs it against 32 MB + 96 bytes a pause.
+ * @param {string} name
+ * @param {string} file
+ * @param {number} pauses how many the summary must find
+ * @param {number} timesWc the target
+ * @returns {number} the summary's seconds
+ */
+export function reportSummary(name, file, pauses, timesWc) {
+  const command = [program, 'summary', '--json', file];
+  const found = JSON.parse(execute(command).stdout).totals.pauses;
+  if (found !== pauses) throw new Error(`${name}: found ${found} pauses, not ${pauses}`);
+  const [ours, wc] = race([command, ['wc', '-l', file]]);
+  report(`${name}: time`, ours / wc, 'x wc -l', { atMost: timesWc });
+  report(`${name}: speed`, fs.statSync(file).size / 1e6 / ours, 'MB/s');
+  report(`${name}: memory`, peakMegabytes(command), 'MB', { atMost: 32 + (pauses * 96) / 2 ** 20 });
+  return ours;
+}

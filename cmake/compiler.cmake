@@ -1,0 +1,38 @@
+# Language level, warnings and sanitizers, for every target.
+option(VMSCOPE_WERROR "Treat warnings as errors" OFF)
+option(VMSCOPE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Kind of build" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wvla
+                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+# An event's facts are found by counting bits; x86-64 has had the instruction since 2008.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_compile_options(-mpopcnt)
+endif()
+if(VMSCOPE_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+# A library that is loaded into other people's programs cannot carry the sanitizers' runtime.
+function(vms_never_sanitize target)
+  set_target_properties(${target} PROPERTIES VMS_PLAIN TRUE)
+endfunction()
+if(VMSCOPE_SANITIZE)
+  set(sanitized "$<NOT:$<BOOL:$<TARGET_PROPERTY:VMS_PLAIN>>>")
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options(-O1 -fno-omit-frame-pointer "$<${sanitized}:${sanitizers}>")
+  add_link_options("$<${sanitized}:${sanitizers}>")
+endif()

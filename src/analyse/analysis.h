@@ -1,0 +1,24 @@
+/* analysis.h - the statistics and diagnosis of a whole timeline: what a summary or report shows. */
+#ifndef VMS_ANALYSE_ANALYSIS_H
+#define VMS_ANALYSE_ANALYSIS_H
+
+#include "analyse/findings.h"
+
+struct vms_analysis {
+    const struct vms_timeline *timeline;
+    size_t stream_count;
+    struct vms_stats *stats;         /* One for each stream, in the timeline's order. */
+    struct vms_diagnosis *diagnoses; /* Likewise. */
+    size_t *ranking;                 /* Stream indexes: worst finding first, then most pause time. */
+    struct vms_diagnosis diagnosis;  /* Of all streams together. */
+
+    /* Over all streams. The pause figures are absent if no stream knows its pauses. */
+    int64_t collections, pauses, pause_total_ns, pause_max_ns;
+    struct vms_arena arena;
+};
+
+/* The timeline must be settled, and outlive the analysis. Free the analysis even after a failure. */
+bool vms_analyse(const struct vms_timeline *timeline, struct vms_analysis *analysis, struct vms_error *err);
+void vms_analysis_free(struct vms_analysis *analysis);
+
+#endif

@@ -1,0 +1,45 @@
+/* flow.h - what happened between one event and the next: bytes allocated and freed, and time to run. */
+#ifndef VMS_ANALYSE_FLOW_H
+#define VMS_ANALYSE_FLOW_H
+
+#include "timeline/stream.h"
+
+/* Figures for one event; each is absent where it does not apply or cannot be known. */
+struct vms_flow {
+    int64_t allocated_bytes; /* Since the previous event with sizes. */
+    int64_t reclaimed_bytes; /* Before less after; 0 if the heap grew. */
+    int64_t promoted_bytes;
+    int64_t mutator_ns; /* On a pause: since the previous one ended, less marking steps; never negative. */
+
+    int64_t last_after_bytes, last_pause_end_ns;
+};
+
+static inline struct vms_flow vms_flow_start(void) {
+    return (struct vms_flow){.last_after_bytes = VMS_ABSENT, .last_pause_end_ns = VMS_ABSENT};
+}
+
+/* Call it for each event of the stream in turn. */
+VMS_INLINE void vms_flow_step(struct vms_flow *flow, const struct vms_stream *stream,
+                              const struct vms_event *event) {
+    if (event->flags & VMS_AFTER_GAP || stream->gaps & VMS_LACKS_IDENTITY)
+        flow->last_after_bytes = flow->last_pause_end_ns = VMS_ABSENT;
+    int64_t before = vms_fact(stream, event, VMS_HEAP_BEFORE),
+            after = vms_fact(stream, event, VMS_HEAP_AFTER);
+    flow->allocated_bytes = vms_fact(stream, event, VMS_ALLOCATED);
+    if (!vms_stream_has(stream, VMS_ALLOCATED) && vms_known(before) && vms_known(flow->last_after_bytes))
+        flow->allocated_bytes = vms_max(before - flow->last_after_bytes, 0);
+    flow->reclaimed_bytes = vms_known(before) && vms_known(after) ? vms_max(before - after, 0) : VMS_ABSENT;
+    flow->promoted_bytes = vms_fact(stream, event, VMS_PROMOTED);
+    if (vms_known(before) || vms_known(after))
+        flow->last_after_bytes = after;
+
+    flow->mutator_ns = VMS_ABSENT;
+    if (vms_is_pause(event) && vms_known(event->start_ns)) {
+        int64_t steps_ns = vms_or(vms_fact(stream, event, VMS_STEPS_NS), 0);
+        if (vms_known(flow->last_pause_end_ns))
+            flow->mutator_ns = vms_max(event->start_ns - flow->last_pause_end_ns - steps_ns, 0);
+        flow->last_pause_end_ns = vms_end_ns(event);
+    }
+}
+
+#endif

@@ -1,0 +1,108 @@
+/* stats.h - the figures of one stream. Whatever its log does not give is absent, or NAN for a ratio. */
+#ifndef VMS_ANALYSE_STATS_H
+#define VMS_ANALYSE_STATS_H
+
+#include "analyse/distribution.h"
+#include "analyse/mmu.h"
+#include "timeline/timeline.h"
+
+enum {
+    VMS_LONGEST_KEPT = 10,
+    VMS_MMU_WINDOWS = 6,
+    VMS_LIVE_STEPS = 12
+};
+
+struct vms_kind_stats {
+    int64_t collections;
+    struct vms_distribution pause;
+};
+
+/* Events with one title and cause. */
+struct vms_cause_stats {
+    vms_name title, cause;
+    enum vms_kind kind;
+    int64_t collections, pauses, total_ns, max_ns;
+};
+
+/* Time that is shown beside the pauses. */
+enum vms_row {
+    /* Parts of pauses; each counts only the pauses where it is above zero. */
+    VMS_ROW_SCAVENGE,
+    VMS_ROW_MARK,
+    VMS_ROW_SWEEP,
+    VMS_ROW_COMPACT,
+    VMS_ROW_EXTERNAL,
+    /* Apart from pauses. */
+    VMS_ROW_STEPS,
+    VMS_ROW_ASSISTS,
+    VMS_ROW_CHORES,
+    VMS_ROW_STALLS,
+    VMS_ROW_BRIDGE,
+    VMS_ROW_CONCURRENT,
+    VMS_ROW_BACKGROUND,
+    VMS_ROW_SAFEPOINTS,
+    VMS_ROW_MUTATOR,
+    VMS_ROW_COUNT,
+};
+
+struct vms_row_words {
+    const char *key;   /* In JSON. */
+    const char *label; /* For people. */
+};
+struct vms_row_words vms_row_words(enum vms_row row);
+
+/* A size over the events that give it. */
+struct vms_range {
+    int64_t count, first, last, min, max;
+};
+
+/* Heap sizes summed over collections, against the time that they paused. */
+enum vms_scope {
+    VMS_SCOPE_TOTAL,
+    VMS_SCOPE_MARK_SWEEP, /* Major and full collections. */
+    VMS_SCOPE_OLD_SPACE,  /* All but young ones. */
+    VMS_SCOPE_COUNT,
+};
+struct vms_row_words vms_scope_words(enum vms_scope scope);
+
+struct vms_throughput {
+    int64_t before_bytes, after_bytes, pause_ns;
+    double before_per_second, after_per_second;
+};
+
+struct vms_amount {
+    int64_t bytes;
+    double per_second;
+};
+
+struct vms_stats {
+    const struct vms_stream *stream;
+    int64_t collections;
+    struct vms_distribution pause; /* All absent if the stream lacks pauses. */
+    struct vms_kind_stats kinds[VMS_KIND_COUNT];
+    struct vms_moments rows[VMS_ROW_COUNT];
+
+    /* The time that the log covers: from its first event to its last. */
+    int64_t start_ns, end_ns, span_ns;
+    double pause_share;
+    double gc_cpu_share;                 /* Of all processors, where cycles give their CPU time. */
+    struct vms_mmu mmu[VMS_MMU_WINDOWS]; /* Of 20, 50, 100 ms, 1, 10, 60 s, those that it can give. */
+    size_t mmu_count;
+
+    const struct vms_event *longest[VMS_LONGEST_KEPT]; /* Single pauses, longest first. */
+    size_t longest_count;
+    struct vms_cause_stats *causes; /* By falling total. */
+    size_t cause_count;
+
+    /* By enum vms_fact. Sizes only; start-up and exit are left out of VMS_LIVE. */
+    struct vms_range sizes[VMS_PINNED + 1];
+    int64_t live_steps[VMS_LIVE_STEPS]; /* The live heap, thinned for a sparkline. */
+    size_t live_step_count;
+    struct vms_amount allocated, reclaimed, promoted;
+    struct vms_throughput throughput[VMS_SCOPE_COUNT];
+};
+
+/* False when out of memory. Lists are put in `arena`. */
+bool vms_stats_of(const struct vms_stream *stream, struct vms_arena *arena, struct vms_stats *stats);
+
+#endif

@@ -1,0 +1,96 @@
+#include "base/json_writer.h"
+
+#include "base/escape.h"
+#include "base/units.h"
+
+#include <math.h>
+
+static bool indents(const struct vms_json_writer *json) {
+    return json->depth > 0 && json->depth <= json->indent_depth;
+}
+
+static void put_string(FILE *out, struct vms_span text) {
+    putc('"', out);
+    vms_write_escaped(out, text, VMS_ESCAPE_JSON);
+    putc('"', out);
+}
+
+static void begin_member(struct vms_json_writer *json, const char *key) {
+    if (json->has_members)
+        fputs(json->indent_depth && !indents(json) ? ", " : ",", json->out);
+    if (indents(json))
+        fprintf(json->out, "\n%*s", 2 * json->depth, "");
+    json->has_members = true;
+    if (key) {
+        put_string(json->out, vms_span_of(key));
+        fputs(json->indent_depth ? ": " : ":", json->out);
+    }
+}
+
+static void begin(struct vms_json_writer *json, const char *key, char bracket) {
+    begin_member(json, key);
+    putc(bracket, json->out);
+    json->depth++;
+    json->has_members = false;
+}
+
+static void end(struct vms_json_writer *json, char bracket) {
+    if (indents(json) && json->has_members)
+        fprintf(json->out, "\n%*s", 2 * (json->depth - 1), "");
+    putc(bracket, json->out);
+    json->has_members = --json->depth > 0;
+    if (json->depth == 0)
+        putc('\n', json->out);
+}
+
+void vms_json_begin_object(struct vms_json_writer *json, const char *key) {
+    begin(json, key, '{');
+}
+
+void vms_json_begin_array(struct vms_json_writer *json, const char *key) {
+    begin(json, key, '[');
+}
+
+void vms_json_end_object(struct vms_json_writer *json) {
+    end(json, '}');
+}
+
+void vms_json_end_array(struct vms_json_writer *json) {
+    end(json, ']');
+}
+
+void vms_json_put_raw(struct vms_json_writer *json, const char *key, const char *value) {
+    begin_member(json, key);
+    fputs(value, json->out);
+}
+
+void vms_json_put_span(struct vms_json_writer *json, const char *key, struct vms_span text) {
+    begin_member(json, key);
+    put_string(json->out, text);
+}
+
+void vms_json_put_text(struct vms_json_writer *json, const char *key, const char *text_or_null) {
+    if (text_or_null)
+        vms_json_put_span(json, key, vms_span_of(text_or_null));
+    else
+        vms_json_put_raw(json, key, "null");
+}
+
+void vms_json_put_bool(struct vms_json_writer *json, const char *key, bool value) {
+    vms_json_put_raw(json, key, value ? "true" : "false");
+}
+
+void vms_json_put_int(struct vms_json_writer *json, const char *key, int64_t value) {
+    vms_json_put_raw(json, key, vms_known(value) ? vms_format_exact(value, 1).text : "null");
+}
+
+void vms_json_put_double(struct vms_json_writer *json, const char *key, double value) {
+    char text[32] = "null";
+    if (isfinite(value))
+        snprintf(text, sizeof text, "%.12g", value);
+    vms_json_put_raw(json, key, text);
+}
+
+void vms_json_put_ms(struct vms_json_writer *json, const char *key, int64_t ns) {
+    vms_json_put_raw(json, key, vms_known(ns) ? vms_format_exact(ns, VMS_MS).text : "null");
+}

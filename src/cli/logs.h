@@ -1,0 +1,36 @@
+/* logs.h - reading a command's LOG operands, the same way for every command. */
+#ifndef VMS_CLI_LOGS_H
+#define VMS_CLI_LOGS_H
+
+#include "analyse/analysis.h"
+#include "cli/command.h"
+#include "read/load.h"
+
+enum vms_logs_flag {
+    VMS_WITH_PHASES = 1,      /* Keep every event's phases. */
+    VMS_WITHOUT_ANALYSIS = 2, /* The timeline is enough. */
+    VMS_MAY_BE_EMPTY = 4,     /* No GC records is a success, with no streams and no message. */
+};
+
+/* Must not be moved once read. */
+struct vms_logs {
+    struct vms_timeline timeline;
+    struct vms_analysis analysis;
+};
+
+/* Loads the paths, narrows them by VMS_LOG_OPTIONS, and analyses them. With no path it reads stdin, unless
+ * that is a terminal. Progress, warnings and the reason for a failure go to stderr. Free `logs` either way.
+ */
+bool vms_logs_read(const struct vms_arguments *arguments, const char *const *paths, size_t count,
+                   unsigned flags, struct vms_logs *logs);
+void vms_logs_free(struct vms_logs *logs);
+
+/* Applies --stream, --since and --until to a settled timeline. Fails with VMS_ERR_USAGE if they are
+ * malformed or leave nothing. */
+bool vms_logs_narrow(const struct vms_arguments *arguments, struct vms_timeline *timeline,
+                     struct vms_error *err);
+
+/* Says on stderr that the paths hold no GC records, and how to capture some. Returns VMS_EXIT_ERROR. */
+int vms_logs_complain_of_no_records(const char *const *paths, size_t count);
+
+#endif

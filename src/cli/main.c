@@ -1,0 +1,5 @@
+#include "cli/command.h"
+
+int main(void) {
+    return VMS_EXIT_ERROR;
+}

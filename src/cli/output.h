@@ -1,0 +1,28 @@
+/* output.h - a result file that is written whole or not at all, and never over an input.
+ *
+ * Bytes go to a temporary file beside the target, which is renamed at the end and removed after a failure or
+ * a fatal signal. "-" is stdout; a device or pipe is written directly. One output is open at a time.
+ */
+#ifndef VMS_CLI_OUTPUT_H
+#define VMS_CLI_OUTPUT_H
+
+#include "timeline/timeline.h"
+
+#include <stdio.h>
+
+struct vms_output {
+    FILE *file;
+    const char *path;
+    char *target, *temporary;
+};
+
+/* Whether `path` is none of the files that were read; if it is one, says so on stderr. */
+bool vms_output_spares(const char *path, const struct vms_timeline *timeline);
+bool vms_output_spares_path(const char *path, const char *input);
+
+/* These report a failure on stderr. Check the inputs first. */
+bool vms_output_open(struct vms_output *output, const char *path);
+bool vms_output_commit(struct vms_output *output);
+void vms_output_abandon(struct vms_output *output);
+
+#endif

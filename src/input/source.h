@@ -1,0 +1,39 @@
+/* source.h - the bytes of one file or pipe, decompressed and in UTF-8.
+ *
+ * gzip and zstd are told by their first bytes, and UTF-16 by its byte-order mark alone. A UTF-8 mark is
+ * dropped. Anything else, binary formats included, passes through unchanged.
+ */
+#ifndef VMS_INPUT_SOURCE_H
+#define VMS_INPUT_SOURCE_H
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <stdint.h>
+
+struct vms_source;
+
+/* "-" is standard input. NULL on failure. Messages start with the file's name. */
+struct vms_source *vms_source_open(const char *path, struct vms_error *err);
+/* `name` and `bytes` must outlive the source. */
+struct vms_source *vms_source_of_memory(const char *name, struct vms_span bytes, struct vms_error *err);
+
+/* Reads up to `size` bytes (at least 16), and no more than a pipe has ready. *count is 0 at the end.
+ * A cut or corrupt archive gives all that it can, and then fails with VMS_ERR_FORMAT. */
+bool vms_source_read(struct vms_source *source, char *into, size_t size, size_t *count,
+                     struct vms_error *err);
+
+/* Appends the rest of the source to `into`, with VMS_JSON_PADDING spare bytes after it. Fails with
+ * VMS_ERR_LIMIT past VMS_MAX_DOCUMENT_BYTES. */
+bool vms_source_read_all(struct vms_source *source, struct vms_buffer *into, struct vms_error *err);
+
+/* Bytes taken from the file so far, and its size (absent for a pipe): for progress. */
+int64_t vms_source_position(const struct vms_source *source);
+int64_t vms_source_size(const struct vms_source *source);
+
+/* What to call `path` in a message. */
+const char *vms_source_name(const char *path);
+
+void vms_source_close(struct vms_source *source);
+
+#endif

@@ -1,0 +1,14 @@
+#include "read/reader.h"
+#include "timeline/advice.h"
+#include "timeline/switch.h"
+
+extern const struct vms_advice vms_go_advice[];
+extern const struct vms_switch vms_go_switches[];
+
+const struct vms_runtime vms_go_runtime = {
+    .id = "go",
+    .title = "Go",
+    .how_to_capture = "GODEBUG=gctrace=1 ./app 2> gc.log",
+    .advice = vms_go_advice,
+    .switches = vms_go_switches,
+};

@@ -1,0 +1,43 @@
+/* reader.h - one log format. Readers know syntax and no statistics.
+ *
+ * A log may start with megabytes of other output and hold several runtimes, so text is dispatched line by
+ * line. A reader wakes, with fresh state, at the first line that it recognises; from then on it is offered
+ * every line that no other reader takes, the last taker first. State is kept for each origin (a container
+ * or process that an envelope names), and lasts across the pieces of a rotated set.
+ * Binary files and JSON documents are told by their first bytes.
+ */
+#ifndef VMS_READ_READER_H
+#define VMS_READ_READER_H
+
+#include "input/lines.h"
+#include "read/sink.h"
+
+/* How much of a file `recognises_file` sees, if there is that much. */
+enum {
+    VMS_HEAD_BYTES = 65536
+};
+
+/* Constant and shareable: all state lives in `state`. Set the line functions or the file functions. */
+struct vms_reader {
+    const char *name;  /* As typed after --format. Readers may share one. */
+    size_t state_size; /* Allocated and zeroed by the caller. */
+
+    /* Whether the line is surely this format's. Called on all other output too, so it must be cheap.
+     * When --format names the reader, it is awake from the start. */
+    bool (*recognises_line)(struct vms_span text);
+    /* Emits the events in `line`. Returns false, cheaply, if the line is not this format's. */
+    bool (*take_line)(void *state, const struct vms_line *line, struct vms_sink *out);
+
+    /* Whether the file is this format. Later pieces of a rotated set go to the same reader unasked. */
+    bool (*recognises_file)(struct vms_span head);
+    /* Reads from `bytes`, which begin at `offset` in the current file, and returns how many it used; the
+     * rest come again with more. `last` marks the end of each file: what is left then is dropped, and the
+     * bytes are followed by VMS_JSON_PADDING more. A document's reader uses none until `last`. */
+    size_t (*take_bytes)(void *state, struct vms_span bytes, int64_t offset, bool last, struct vms_sink *out);
+
+    /* End of input: emits or reports a half-read event, and frees what `state` holds. Called once for every
+     * state, even after a failure. May be NULL. */
+    void (*finish)(void *state, struct vms_sink *out);
+};
+
+#endif

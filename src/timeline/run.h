@@ -1,0 +1,15 @@
+/* run.h - what `vmscope run` measured of a whole command, which no log gives. */
+#ifndef VMS_TIMELINE_RUN_H
+#define VMS_TIMELINE_RUN_H
+
+#include "base/stamp.h"
+
+/* Figures may be absent. */
+struct vms_run {
+    const char *command; /* Quoted as a shell would need it. */
+    struct vms_stamp started;
+    int64_t wall_ns, user_ns, system_ns, peak_rss_bytes;
+    int64_t exit_status, signal;
+};
+
+#endif

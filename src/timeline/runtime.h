@@ -1,0 +1,40 @@
+/* runtime.h - what is particular to a runtime, as data. Each folder under read/ defines one. */
+#ifndef VMS_TIMELINE_RUNTIME_H
+#define VMS_TIMELINE_RUNTIME_H
+
+/* What a log cannot show. */
+enum vms_gap {
+    VMS_LACKS_CLOCK = 1 << 0,
+    VMS_LACKS_PAUSES = 1 << 1,        /* Their number and length are unknown, not zero. */
+    VMS_LACKS_SINGLE_PAUSES = 1 << 2, /* Some are given only as sums: no percentiles or MMU. */
+    VMS_LACKS_YOUNG = 1 << 3,         /* Young collections happen but are not in the log. */
+    VMS_LACKS_SIZES = 1 << 4,
+    VMS_LACKS_PHASES = 1 << 5,
+    /* Several heaps that the log does not tell apart: counts and pauses hold; share, MMU and trends do not.
+     */
+    VMS_LACKS_IDENTITY = 1 << 6,
+};
+
+struct vms_remedy {
+    enum vms_gap gap;
+    const char *text; /* How to get it, as a sentence: "Run node with --trace-gc-nvp." */
+};
+
+struct vms_runtime {
+    const char *id;             /* In JSON: "v8". */
+    const char *title;          /* For people: "V8". */
+    const char *how_to_capture; /* One short command line; NULL if it is not something to capture. */
+    /* Each list ends with NULL or a zeroed row, and may itself be NULL. */
+    const struct vms_reader *const *readers;
+    const struct vms_remedy *remedies;
+    const struct vms_advice *advice;   /* timeline/advice.h */
+    const struct vms_switch *switches; /* timeline/switch.h */
+};
+
+/* What a gap costs, as a sentence: "This log has no clock, so ..." */
+const char *vms_gap_sentence(enum vms_gap gap);
+
+/* The runtime's way to fill a gap, or "". */
+const char *vms_remedy_for(const struct vms_runtime *runtime, enum vms_gap gap);
+
+#endif

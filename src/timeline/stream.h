@@ -1,0 +1,122 @@
+/* stream.h - one heap with one clock: a process, isolate, worker or run.
+ *
+ * Once settled, events are in order of their ends on the runtime's clock, or else in the order read.
+ */
+#ifndef VMS_TIMELINE_STREAM_H
+#define VMS_TIMELINE_STREAM_H
+
+#include "base/memory.h"
+#include "base/names.h"
+#include "timeline/record.h"
+#include "timeline/runtime.h"
+
+enum vms_clock {
+    VMS_NO_CLOCK,      /* Every start_ns is absent. */
+    VMS_RUNTIME_CLOCK, /* The runtime's own; zero is usually its start. */
+    VMS_ARRIVAL_CLOCK, /* When lines arrived; zero is the first event. Events may seem to overlap. */
+};
+
+/* Where a phase's time was spent. Children share their root's. */
+enum vms_phase_site {
+    VMS_IN_EVENT,      /* Inside the pause, or the concurrent span, that carries it. */
+    VMS_IN_BACKGROUND, /* On other threads, summed. */
+    VMS_BETWEEN,       /* On the program's thread, outside the pause. */
+};
+
+/* A node of the stream's phase tree. Phases are numbered from 1, and a parent comes before its children. */
+struct vms_phase {
+    uint32_t parent; /* 0 for a root. */
+    vms_name name;
+    uint8_t site; /* enum vms_phase_site */
+    uint8_t depth;
+};
+
+/* A phase that the log gives only as totals over the whole run, with no single pauses. */
+struct vms_phase_total {
+    vms_name name, parent;
+    enum vms_kind kind; /* VMS_KIND_COUNT for all kinds together. */
+    int64_t count, total_ns, mean_ns, min_ns, max_ns;
+};
+
+/* One space of the heap, as last reported. */
+struct vms_space {
+    vms_name name;
+    int64_t used_bytes, committed_bytes, peak_used_bytes;
+};
+
+struct vms_stream {
+    const char *name; /* Unique in the timeline once it is settled. */
+    const char *log;  /* The file, or the rotated set, that it came from. */
+    const struct vms_runtime *runtime;
+    const char *format;
+
+    /* Readers set these when the log tells. Text must last as long as the timeline: see vms_sink_text. */
+    const char *collector; /* "G1", "concurrent SGen", "Ruby"; or NULL. */
+    const char *version;   /* The runtime's; or NULL. */
+    int64_t pid, heap_limit_bytes, region_bytes, cpus;
+    unsigned gaps;   /* enum vms_gap. Settling adds those that show in the events. */
+    int64_t damaged; /* Records skipped. */
+
+    enum vms_clock clock;
+    int64_t clock_resolution_ns; /* Of an arrival clock: no finer window means anything. */
+    /* The wall time of the clock's zero. A reader may set it; otherwise arrival stamps do. */
+    struct vms_stamp wall_origin;
+    bool wall_is_estimate;
+
+    VMS_ARRAY(struct vms_event) events;
+    VMS_ARRAY(struct vms_phase) phases;
+    VMS_ARRAY(struct vms_phase_total) phase_totals;
+    VMS_ARRAY(struct vms_space) spaces;
+    VMS_ARRAY(const char *) notes; /* Sentences on what these figures leave out. */
+
+    /* The rest is this folder's own. */
+    VMS_ARRAY(uint32_t) fact_words;
+    VMS_ARRAY(struct vms_sample) samples;
+    struct vms_names phase_index;
+    size_t forgotten; /* Events dropped from the front by vms_stream_forget. */
+    size_t own_times, arrival_times, no_times;
+    uint64_t facts_seen;
+    int64_t last_end_ns;
+    bool out_of_order;
+};
+
+/* The fact's value, or VMS_ABSENT. */
+VMS_INLINE int64_t vms_fact(const struct vms_stream *stream, const struct vms_event *event,
+                            enum vms_fact fact) {
+    if (!vms_has(event, fact))
+        return VMS_ABSENT;
+    size_t rank = (size_t)__builtin_popcountll(event->known & ((UINT64_C(1) << fact) - 1));
+    const uint32_t *words = stream->fact_words.items + event->facts_at;
+    if (!event->wide)
+        return words[rank];
+    return (int64_t)((uint64_t)words[2 * rank + 1] << 32 | words[2 * rank]);
+}
+
+/* Whether any event has had the fact. */
+static inline bool vms_stream_has(const struct vms_stream *stream, enum vms_fact fact) {
+    return stream->facts_seen >> fact & 1;
+}
+
+/* The event's phases; none unless the load kept them. */
+const struct vms_sample *vms_event_phases(const struct vms_stream *stream, const struct vms_event *event,
+                                          size_t *count);
+
+static inline const struct vms_phase *vms_stream_phase(const struct vms_stream *stream, uint32_t phase) {
+    return &stream->phases.items[phase - 1];
+}
+
+/* The wall time of `ns` on the stream's clock; no stamp if either is unknown. */
+struct vms_stamp vms_stream_wall_time(const struct vms_stream *stream, int64_t ns);
+
+/* Building. These fail only when out of memory; readers go through read/sink.h. */
+bool vms_stream_add(struct vms_stream *stream, const struct vms_record *record);
+bool vms_stream_amend(struct vms_stream *stream, struct vms_event *event, enum vms_fact fact, int64_t value);
+void vms_stream_unpack(const struct vms_stream *stream, const struct vms_event *event,
+                       struct vms_record *record);
+
+/* Drops the first `count` events and gives their memory back for reuse: for following a growing log. */
+bool vms_stream_forget(struct vms_stream *stream, size_t count);
+
+void vms_stream_free(struct vms_stream *stream);
+
+#endif

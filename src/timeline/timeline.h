@@ -1,0 +1,52 @@
+/* timeline.h - everything that was read: the one model between readers and analyses. */
+#ifndef VMS_TIMELINE_TIMELINE_H
+#define VMS_TIMELINE_TIMELINE_H
+
+#include "base/error.h"
+#include "timeline/run.h"
+#include "timeline/stream.h"
+
+struct vms_file {
+    const char *path;
+    bool binary; /* Places in it are byte offsets. */
+};
+
+/* Zero it to start. */
+struct vms_timeline {
+    VMS_ARRAY(struct vms_stream *) streams;
+    VMS_ARRAY(struct vms_file) files;
+    VMS_ARRAY(struct vms_run) runs;
+    VMS_ARRAY(const char *) warnings; /* The first VMS_MAX_WARNINGS. */
+    int64_t warning_count;
+    int64_t damaged; /* Records skipped. */
+    struct vms_names names;
+    struct vms_arena arena;
+};
+
+/* "" for none. */
+static inline const char *vms_name_text(const struct vms_timeline *timeline, vms_name name) {
+    return vms_names_text(&timeline->names, name).at;
+}
+
+/* "line 188" or "byte 4096"; with the file's name first, as "gc.log.1:188", if several were read. */
+struct vms_place_words {
+    char text[160];
+};
+struct vms_place_words vms_format_place(const struct vms_timeline *timeline, struct vms_place place);
+
+/* An empty stream, with every figure absent. NULL when out of memory. */
+struct vms_stream *vms_timeline_add_stream(struct vms_timeline *timeline, const struct vms_runtime *runtime,
+                                           const char *format, const char *log, const char *name);
+
+void vms_timeline_warn(struct vms_timeline *timeline, const char *format, ...) VMS_PRINTF(2, 3);
+
+/* Readies what was read for analysis: drops empty streams, decides each one's clock and gaps, orders its
+ * events, and makes names unique. Readers must be done with it. */
+bool vms_timeline_settle(struct vms_timeline *timeline, struct vms_error *err);
+
+/* Fills a zeroed `copy`, which can be settled and analysed while reading into the original goes on. */
+bool vms_timeline_copy(const struct vms_timeline *timeline, struct vms_timeline *copy, struct vms_error *err);
+
+void vms_timeline_free(struct vms_timeline *timeline);
+
+#endif

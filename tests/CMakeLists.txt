@@ -1,0 +1,31 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_program(NODE node REQUIRED)
+
+add_library(test_support STATIC unit/support.c)
+target_include_directories(test_support PUBLIC unit)
+target_compile_definitions(test_support PUBLIC FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+target_link_libraries(test_support PUBLIC vmscope_core PkgConfig::CMOCKA)
+
+# unit/NAME_test.c is a cmocka program, run as the test unit.NAME.
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
+foreach(source IN LISTS unit_tests)
+  get_filename_component(program ${source} NAME_WE)
+  string(REGEX REPLACE "_test$" "" name ${program})
+  add_executable(${program} ${source})
+  target_link_libraries(${program} PRIVATE test_support)
+  add_test(NAME unit.${name} COMMAND ${program})
+endforeach()
+
+# FOLDER/NAME.test.js runs the built program, as the test FOLDER.NAME.
+file(GLOB script_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.test.js)
+foreach(script IN LISTS script_tests)
+  string(REGEX REPLACE "^(.*)/(.*)\\.test\\.js$" "\\1.\\2" name ${script})
+  add_test(NAME ${name} COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "VMSCOPE_BUILD=${PROJECT_BINARY_DIR}")
+endforeach()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  get_filename_component(folder ${suite} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()

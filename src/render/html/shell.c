@@ -1,0 +1,54 @@
+#include "render/html/shell.h"
+
+#include "base/escape.h"
+
+extern const struct vms_span vms_shell_markup, vms_base_styles, vms_base_script;
+
+static void write_span(FILE *out, struct vms_span text) {
+    if (text.len)
+        fwrite(text.at, 1, text.len, out);
+}
+
+static void write_lines(FILE *out, struct vms_span text) {
+    while (text.len) {
+        const char *end = memchr(text.at, '\n', text.len);
+        struct vms_span line = end ? vms_span_between(text.at, end) : text;
+        vms_write_escaped(out, line, VMS_ESCAPE_HTML);
+        putc('\n', out);
+        vms_skip(&text, line.len + (end != NULL));
+    }
+}
+
+static bool fill(FILE *out, struct vms_span slot, const struct vms_html_page *page) {
+    if (vms_span_is(slot, "data"))
+        return page->write_data(&(struct vms_json_writer){.out = out}, page->subject);
+    if (vms_span_is(slot, "version")) {
+        fputs(VMSCOPE_VERSION, out);
+    } else if (vms_span_is(slot, "title")) {
+        vms_write_escaped(out, vms_span_of(page->title), VMS_ESCAPE_HTML);
+    } else if (vms_span_is(slot, "plain")) {
+        write_lines(out, page->plain);
+    } else if (vms_span_is(slot, "body")) {
+        write_span(out, page->body);
+    } else if (vms_span_is(slot, "styles")) {
+        write_span(out, vms_base_styles);
+        write_span(out, page->styles);
+    } else if (vms_span_is(slot, "script")) {
+        write_span(out, vms_base_script);
+        write_span(out, page->script);
+    }
+    return true;
+}
+
+bool vms_html_write(FILE *out, const struct vms_html_page *page) {
+    const char *rest = vms_shell_markup.at;
+    for (const char *open; (open = strstr(rest, "{{"));) {
+        const char *close = strstr(open, "}}");
+        write_span(out, vms_span_between(rest, open));
+        if (!fill(out, vms_span_between(open + 2, close), page))
+            return false;
+        rest = close + 2;
+    }
+    fputs(rest, out);
+    return true;
+}

@@ -1,0 +1,270 @@
+/* output.c - where records go, and when.
+ *
+ * The world may still be stopped when a slice ends, so this uses bare system calls and leaves errno as it
+ * was. Whole lines are appended in one write each time, which lets processes share a file.
+ */
+#include "state.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* A write takes microseconds. These keep it under 1% of the pauses, and keep a watcher up to date. */
+#define WRITE_AFTER_PAUSES_NS NS_PER_MS
+#define WRITE_AFTER_NS (100 * NS_PER_MS)
+
+static void fail(struct output *output, const char *what, const char *where, int error) {
+    misuse(output->rec, VMS_REC_OUTPUT_FAILED);
+    if (!output->failing)
+        vms_rec_report(&output->rec->config, what, where, error);
+    output->failing = true;
+}
+
+/* False if the path is too long. */
+static bool expand(const struct output *output, char path[PATH_BYTES]) {
+    struct text text = {.bytes = path, .capacity = PATH_BYTES - 1};
+    for (const char *at = output->pattern; *at; at++) {
+        if (at[0] == '%' && at[1] == 'p') {
+            vms_rec_put_number(&text, (uint64_t)output->rec->pid);
+            at++;
+        } else {
+            put_bytes(&text, at, 1);
+            at += at[0] == '%' && at[1] == '%';
+        }
+    }
+    path[text.used] = '\0';
+    return !text.lost;
+}
+
+static int open_file(struct output *output) {
+    char path[PATH_BYTES];
+    int error = ENAMETOOLONG;
+    if (expand(output, path)) {
+        do
+            output->fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY, 0666);
+        while (output->fd < 0 && errno == EINTR);
+        error = output->fd < 0 ? errno : 0;
+    }
+    if (error)
+        fail(output, "cannot open", path, error);
+    return error;
+}
+
+static void close_file(struct output *output) {
+    if (*output->pattern && output->fd >= 0) {
+        close(output->fd);
+        output->fd = -1;
+    }
+}
+
+static int write_all(int fd, const char *bytes, size_t count) {
+    while (count) {
+        ssize_t written = write(fd, bytes, count);
+        if (written < 0 && errno == EINTR)
+            continue;
+        if (written <= 0)
+            return written ? errno : EIO;
+        bytes += written;
+        count -= (size_t)written;
+    }
+    return 0;
+}
+
+static void deliver(struct output *output, size_t count) {
+    int error = 0;
+    if (output->write)
+        error = output->write(output->context, output->text.bytes, count);
+    else if (output->fd >= 0 || open_file(output) == 0)
+        error = write_all(output->fd, output->text.bytes, count);
+    if (error)
+        fail(output, "cannot write to", *output->pattern ? output->pattern : "its output", error);
+    if (output->rec->config.options & VMS_REC_LAZY_FILES)
+        close_file(output);
+}
+
+/* Writes the first `count` bytes. If that fails they are lost, and the next write is tried afresh. */
+static void send(struct output *output, size_t count) {
+    if (!count)
+        return;
+    int callers_errno = errno;
+    deliver(output, count);
+    errno = callers_errno;
+    output->text.used -= count;
+    memmove(output->text.bytes, output->text.bytes + count, output->text.used);
+}
+
+static void send_whole_lines(struct text *text) {
+    size_t count = text->used;
+    while (count && text->bytes[count - 1] != '\n')
+        count--;
+    send((struct output *)text, count ? count : text->used);
+}
+
+static void send_all(struct vms_recorder *rec) {
+    for (size_t i = 0; i < rec->output_count; i++)
+        send(&rec->outputs[i], rec->outputs[i].text.used);
+    rec->unwritten_pause_ns = 0;
+    rec->written_at_ns = rec->now_ns;
+}
+
+static void start(struct output *output) {
+    if (!output->started && output->form == VMS_REC_LINES)
+        vms_rec_lines_start(&output->text, output->rec, &output->sequence);
+    output->started = true;
+}
+
+/* A child is a new run: it leaves the parent's unwritten records to the parent, and has its own totals. */
+void vms_rec_output_notice_fork(struct vms_recorder *rec) {
+    if (getpid() == rec->pid)
+        return;
+    int callers_errno = errno;
+    for (size_t i = 0; i < rec->output_count; i++) {
+        struct output *output = &rec->outputs[i];
+        output->text.used = 0;
+        output->sequence = 0;
+        output->started = output->failing = false;
+        if (strstr(output->pattern, "%p"))
+            close_file(output);
+    }
+    errno = callers_errno;
+    rec->cycle_is_inherited = rec->in_cycle;
+    vms_rec_tally_clear_phases(&rec->cycle);
+    advance(rec);
+    vms_rec_start_lifetime(rec);
+}
+
+void vms_rec_output_write(struct vms_recorder *rec, unsigned happenings) {
+    if (rec->cycle_is_inherited && happenings & CYCLE_FINISHED)
+        happenings ^= CYCLE_FINISHED | CYCLE_ABANDONED;
+    for (size_t i = 0; i < rec->output_count; i++) {
+        struct output *output = &rec->outputs[i];
+        if (!output->started && !(happenings & (PAUSE_ENDED | NURSERY_ENDED | CYCLE_FINISHED)))
+            continue;
+        start(output);
+        if (output->form == VMS_REC_LINES) {
+            vms_rec_lines_events(&output->text, rec, &output->sequence, happenings);
+        } else if (happenings & CYCLE_FINISHED && output->form != VMS_REC_TOTALS) {
+            vms_rec_put_form(&output->text, rec, output->form);
+            if (output->form == VMS_REC_JSON || output->form == VMS_REC_MESSAGE)
+                put(&output->text, "\n");
+        }
+    }
+    if (happenings & PAUSE_ENDED)
+        rec->unwritten_pause_ns += rec->pause.figures[VMS_REC_PAUSE_NS];
+    bool due = happenings & (CYCLE_FINISHED | CYCLE_ABANDONED) ||
+               rec->unwritten_pause_ns >= WRITE_AFTER_PAUSES_NS ||
+               rec->now_ns - rec->written_at_ns >= WRITE_AFTER_NS;
+    if (due && !rec->level_count)
+        send_all(rec);
+}
+
+void vms_rec_flush(struct vms_recorder *rec) {
+    if (!rec || !rec->output_count)
+        return;
+    vms_rec_output_notice_fork(rec);
+    send_all(rec);
+}
+
+void vms_rec_output_close(struct vms_recorder *rec) {
+    if (rec->output_count)
+        vms_rec_output_notice_fork(rec);
+    for (size_t i = 0; i < rec->output_count; i++) {
+        struct output *output = &rec->outputs[i];
+        if (output->started && output->form == VMS_REC_LINES)
+            vms_rec_lines_end(&output->text, rec, &output->sequence);
+        else if (output->started && (output->form == VMS_REC_TEXT || output->form == VMS_REC_TOTALS))
+            vms_rec_put_form(&output->text, rec, VMS_REC_TOTALS);
+        send(output, output->text.used);
+        close_file(output);
+    }
+}
+
+/* The next free output, not yet counted; or NULL after a report. */
+static struct output *prepare(struct vms_recorder *rec, enum vms_rec_form form, bool has_destination) {
+    const char *problem = rec->output_count == MAX_OUTPUTS  ? "a recorder has at most 4"
+                          : (unsigned)form > VMS_REC_TOTALS ? "there is no such form"
+                          : !has_destination                ? "it has nowhere to go"
+                                                            : NULL;
+    if (problem) {
+        vms_rec_report(&rec->config, "cannot add an output:", problem, 0);
+        return NULL;
+    }
+    vms_rec_output_notice_fork(rec);
+    struct output *output = &rec->outputs[rec->output_count];
+    *output = (struct output){.text = output->text, .rec = rec, .form = form, .fd = -1};
+    output->text.drain = send_whole_lines;
+    return output;
+}
+
+static int enlist(struct output *output) {
+    output->rec->output_count++;
+    if (!(output->rec->config.options & VMS_REC_LAZY_FILES)) {
+        start(output);
+        send(output, output->text.used);
+    }
+    return 0;
+}
+
+/* The file may be opened again after the program has changed its folder. */
+static int set_absolute_pattern(struct output *output, const char *where) {
+    struct text text = {.bytes = output->pattern, .capacity = PATH_BYTES - 1};
+    char folder[PATH_BYTES];
+    if (*where != '/' && getcwd(folder, sizeof folder)) {
+        for (const char *at = folder; *at; at++)
+            put_bytes(&text, *at == '%' ? "%%" : at, *at == '%' ? 2 : 1);
+        put(&text, "/");
+    }
+    put(&text, where);
+    if (text.lost)
+        fail(output, "cannot open", where, ENAMETOOLONG);
+    return text.lost ? ENAMETOOLONG : 0;
+}
+
+static int standard_fd(const char *where) {
+    return strcmp(where, "stdout") == 0 ? STDOUT_FILENO : strcmp(where, "stderr") == 0 ? STDERR_FILENO : -1;
+}
+
+int vms_rec_add_output(struct vms_recorder *rec, enum vms_rec_form form, const char *where) {
+    if (!rec)
+        return 0;
+    struct output *output = prepare(rec, form, where && *where);
+    if (!output)
+        return EINVAL;
+    output->fd = standard_fd(where);
+    int error = output->fd < 0 ? set_absolute_pattern(output, where) : 0;
+    if (!error && output->fd < 0 && !(rec->config.options & VMS_REC_LAZY_FILES))
+        error = open_file(output);
+    return error ? error : enlist(output);
+}
+
+int vms_rec_add_writer(struct vms_recorder *rec, enum vms_rec_form form, vms_rec_writer *write,
+                       void *context) {
+    if (!rec)
+        return 0;
+    struct output *output = prepare(rec, form, write != NULL);
+    if (!output)
+        return EINVAL;
+    output->write = write;
+    output->context = context;
+    return enlist(output);
+}
+
+void vms_rec_output_from_environment(struct vms_recorder *rec) {
+    static const char prefixes[][8] = {[VMS_REC_LINES] = "lines:",
+                                       [VMS_REC_TEXT] = "text:",
+                                       [VMS_REC_SHORT] = "short:",
+                                       [VMS_REC_JSON] = "json:"};
+    /* Whoever starts a set-user-ID program must not choose a file for it to write. */
+    const char *where = *rec->config.variable ? secure_getenv(rec->config.variable) : NULL;
+    if (!where || !*where || strcmp(where, "none") == 0)
+        return;
+    for (size_t form = 0; form < sizeof prefixes / sizeof *prefixes; form++) {
+        size_t length = strlen(prefixes[form]);
+        if (strncmp(where, prefixes[form], length) == 0) {
+            vms_rec_add_output(rec, (enum vms_rec_form)form, where + length);
+            return;
+        }
+    }
+    vms_rec_add_output(rec, standard_fd(where) < 0 ? rec->config.path_form : VMS_REC_SHORT, where);
+}

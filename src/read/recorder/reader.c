@@ -1,0 +1,307 @@
+/* reader.c - sorts the recorder's lines into streams and events, and notices what is missing.
+ *
+ *     {"vmscope_recorder":1,"type":"slice","pid":7,"id":81,"seq":2,"cycle":1,"start_ns":1330551,...}
+ */
+#include "read/recorder/reader.h"
+
+#include "base/limits.h"
+#include "read/recorder/entry.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define VERSION_KEY "\"vmscope_recorder\""
+/* It cannot occur inside a record, where a string's quotes are escaped. */
+#define OPENING "{" VERSION_KEY
+
+enum {
+    NEWEST_VERSION = 1
+};
+
+struct recorder {
+    struct vms_stream *stream;
+    int64_t first_sequence, next_sequence;
+    bool lost_records, warned_of_repeats;
+    bool after_gap;             /* For the next event. */
+    int64_t cycle;              /* The latest that has had a slice. */
+    unsigned cycle_flags;       /* Those of its first slice, which say why it ran. */
+    int64_t numbered, uncounted; /* The latest cycle with the runtime's number, and how far that was ahead. */
+};
+
+struct state {
+    struct vms_names identities; /* A pid and an id, numbered as `recorders` is, from 1. */
+    VMS_ARRAY(struct recorder) recorders;
+    vms_entry_samples samples;
+    bool just_damaged; /* So the next gap in a sequence needs no second warning. */
+};
+
+static bool is_type(const struct vms_entry *entry, const char *type) {
+    return vms_span_is(vms_json_text(entry->members[ENTRY_TYPE]), type);
+}
+
+static void start_stream(struct recorder *recorder, const struct vms_entry *entry, struct vms_sink *out) {
+    int64_t pid = vms_entry_int(entry, ENTRY_PID), sequence = vms_entry_int(entry, ENTRY_SEQUENCE);
+    char name[32];
+    snprintf(name, sizeof name, "pid %" PRId64, pid);
+    *recorder = (struct recorder){
+        .stream = vms_sink_stream(out, name), .first_sequence = sequence, .next_sequence = sequence};
+    if (recorder->stream)
+        recorder->stream->pid = pid;
+}
+
+/* NULL if the load is ending. */
+static struct recorder *recorder_of(struct state *state, const struct vms_entry *entry, struct vms_sink *out) {
+    const int64_t identity[] = {vms_entry_int(entry, ENTRY_PID), vms_entry_int(entry, ENTRY_ID)};
+    uint32_t number = vms_names_add(&state->identities, (struct vms_span){(const char *)identity, sizeof identity});
+    bool is_new = number > state->recorders.count;
+    if (!number || (is_new && !VMS_PUSH(state->recorders, (struct recorder){0}))) {
+        vms_sink_out_of_memory(out);
+        return NULL;
+    }
+    struct recorder *recorder = &state->recorders.items[number - 1];
+    if (is_new || is_type(entry, "start"))
+        start_stream(recorder, entry, out);
+    return recorder->stream ? recorder : NULL;
+}
+
+/* False for a record that has been read already, as when two pasted pieces overlap. */
+static bool follow_sequence(struct state *state, struct recorder *recorder, const struct vms_entry *entry,
+                            struct vms_sink *out) {
+    int64_t sequence = vms_entry_int(entry, ENTRY_SEQUENCE), missing = sequence - recorder->next_sequence;
+    struct vms_place place = entry->record.event.place;
+    if (missing < 0 && sequence >= recorder->first_sequence && !recorder->lost_records) {
+        if (!recorder->warned_of_repeats)
+            vms_sink_warn(out, place, "this record has been read already; repeats are skipped");
+        recorder->warned_of_repeats = true;
+        return false;
+    }
+    if (missing) {
+        if (!state->just_damaged && !recorder->lost_records)
+            vms_sink_warn(out, place, "record %" PRId64 " follows record %" PRId64 ": some are missing or moved",
+                          sequence, recorder->next_sequence - 1);
+        recorder->lost_records = recorder->after_gap = true;
+        state->just_damaged = false;
+    }
+    recorder->next_sequence = sequence + 1;
+    return true;
+}
+
+/* The runtime's own count shows cycles that the recorder was never told of. */
+static void follow_numbers(struct recorder *recorder, const struct vms_entry *entry, struct vms_sink *out) {
+    int64_t number = vms_record_get(&entry->record, VMS_ID), cycle = vms_entry_int(entry, ENTRY_CYCLE);
+    if (number < 0 || cycle <= 0)
+        return;
+    int64_t uncounted = number - cycle;
+    if (recorder->numbered && uncounted > recorder->uncounted) {
+        recorder->after_gap = true;
+        vms_sink_note(out, recorder->stream, "The runtime counted collections that the recorder did not see.");
+    } else if (cycle == 1 && uncounted > 0) {
+        char sentence[128];
+        snprintf(sentence, sizeof sentence, "Recording began after the runtime's collection %" PRId64 ".", uncounted);
+        vms_sink_note(out, recorder->stream, sentence);
+    }
+    recorder->numbered = cycle;
+    recorder->uncounted = uncounted;
+}
+
+static void describe(struct vms_entry *entry, enum vms_type type, enum vms_kind kind, const char *title,
+                     struct vms_sink *out) {
+    struct vms_event *event = &entry->record.event;
+    event->type = type;
+    event->kind = kind;
+    event->title = vms_sink_name(out, vms_span_of(title));
+    if (kind == VMS_YOUNG)
+        vms_record_set(&entry->record, VMS_LIVE, VMS_ABSENT);
+}
+
+static void join_cycle(struct recorder *recorder, struct vms_entry *entry) {
+    struct vms_event *event = &entry->record.event;
+    int64_t cycle = vms_entry_int(entry, ENTRY_CYCLE);
+    if (cycle != recorder->cycle)
+        recorder->cycle_flags = 0;
+    recorder->cycle = cycle;
+    recorder->cycle_flags |= vms_entry_int(entry, ENTRY_SLICE) == 0 ? event->flags : 0;
+    event->flags |= recorder->cycle_flags;
+    event->cycle = cycle > 0 ? (uint32_t)((cycle - 1) % UINT32_MAX + 1) : 0;
+}
+
+static void describe_slice(struct recorder *recorder, struct vms_entry *entry, struct vms_sink *out) {
+    struct vms_event *event = &entry->record.event;
+    bool young = vms_entry_is(entry, ENTRY_YOUNG);
+    describe(entry, VMS_PAUSE, young ? VMS_YOUNG : VMS_MAJOR, young ? "Young slice" : "Slice", out);
+    join_cycle(recorder, entry);
+    event->role = vms_entry_int(entry, ENTRY_SLICE) == 0 ? VMS_START
+                  : vms_entry_is(entry, ENTRY_LAST)      ? VMS_FINISH
+                                                         : VMS_UPDATE;
+    if (vms_entry_is(entry, ENTRY_ABANDONED) || vms_has(event, VMS_RESET_REASON))
+        event->flags |= VMS_ABORTED;
+}
+
+/* False if it is of no type that stands for an event. */
+static bool describe_event(struct recorder *recorder, struct vms_entry *entry, struct vms_sink *out) {
+    bool young = vms_entry_is(entry, ENTRY_YOUNG);
+    if (is_type(entry, "slice")) {
+        describe_slice(recorder, entry, out);
+    } else if (is_type(entry, "cycle")) {
+        describe(entry, VMS_COLLECTION, young ? VMS_YOUNG : VMS_MAJOR, young ? "Young cycle" : "Cycle", out);
+        join_cycle(recorder, entry);
+        follow_numbers(recorder, entry, out);
+    } else if (is_type(entry, "collection")) {
+        describe(entry, VMS_PAUSE_AND_COLLECTION, young ? VMS_YOUNG : VMS_FULL,
+                 young ? "Young collection" : "Collection", out);
+        follow_numbers(recorder, entry, out);
+    } else if (is_type(entry, "nursery")) {
+        describe(entry, vms_entry_is(entry, ENTRY_IN_SLICE) ? VMS_COLLECTION : VMS_PAUSE_AND_COLLECTION,
+                 VMS_YOUNG, "Nursery", out);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void emit_event(struct state *state, struct recorder *recorder, struct vms_entry *entry,
+                       struct vms_sink *out) {
+    struct vms_event *event = &entry->record.event;
+    if (event->start_ns < 0 || event->duration_ns < 0) {
+        vms_sink_damage(out, recorder->stream, event->place, "record has no start or duration; skipped");
+        recorder->after_gap = true;
+        return;
+    }
+    if (recorder->after_gap)
+        event->flags |= VMS_AFTER_GAP;
+    recorder->after_gap = false;
+    vms_entry_add_phases(entry, &state->samples, recorder->stream, out);
+    vms_sink_emit(out, recorder->stream, &entry->record);
+}
+
+/* The log covers the time between these two, however long the program ran without collecting. */
+static void emit_boundary(struct recorder *recorder, struct vms_entry *entry, const char *title,
+                          struct vms_sink *out) {
+    struct vms_event *event = &entry->record.event;
+    describe(entry, VMS_NOTICE, VMS_OTHER, title, out);
+    event->start_ns = vms_entry_int(entry, ENTRY_TIME);
+    event->duration_ns = VMS_ABSENT;
+    event->known = 0;
+    if (event->start_ns >= 0)
+        vms_sink_emit(out, recorder->stream, &entry->record);
+}
+
+static const char *kept_text(struct vms_json value, struct vms_sink *out) {
+    struct vms_span text = vms_json_text(value);
+    text.len = text.len < VMS_MAX_NAME_BYTES ? text.len : VMS_MAX_NAME_BYTES;
+    return text.len ? vms_sink_text(out, text) : NULL;
+}
+
+static void read_start(struct recorder *recorder, struct vms_entry *entry, struct vms_sink *out) {
+    struct vms_stream *stream = recorder->stream;
+    stream->collector = kept_text(entry->members[ENTRY_COLLECTOR], out);
+    stream->version = kept_text(entry->members[ENTRY_COLLECTOR_VERSION], out);
+    int64_t origin_us = vms_entry_int(entry, ENTRY_WALL_ORIGIN);
+    if (origin_us > 0 && origin_us < INT64_MAX / 2 / VMS_US)
+        stream->wall_origin = (struct vms_stamp){origin_us * VMS_US, VMS_US, VMS_STAMP_UTC};
+    emit_boundary(recorder, entry, "Recording began", out);
+}
+
+static void read_end(struct recorder *recorder, struct vms_entry *entry, struct vms_sink *out) {
+    /* The other misuses cost nothing that is read here, or show as a gap in the sequence. */
+    static const struct {
+        const char *key, *note;
+    } consequences[] = {
+        {"unbalanced_phase", "The collector left phases unbalanced, so some phase times are estimates."},
+        {"misplaced_phase", "Some phases ran outside their parents, and are shown under them all the same."},
+        {"unbalanced_pause", "The collector left pauses unbalanced, so some are missing or cut short."},
+        {"nested", "Some collections ran inside others, and count as part of those."},
+        {"clock_stepped", "The collector's clock stepped back, so some times are too short."},
+    };
+    for (size_t i = 0; i < VMS_COUNT(consequences); i++)
+        if (vms_json_int(vms_json_member(entry->members[ENTRY_MISUSES], consequences[i].key)) > 0)
+            vms_sink_note(out, recorder->stream, consequences[i].note);
+    emit_boundary(recorder, entry, "Recording ended", out);
+}
+
+static void skip_damaged(struct state *state, const struct vms_line *line, const char *problem,
+                         struct vms_sink *out) {
+    /* Whose it was is known only if there is no choice. */
+    struct vms_stream *stream = state->recorders.count == 1 ? state->recorders.items[0].stream : NULL;
+    vms_sink_damage(out, stream, vms_sink_place(out, line->number), "record %s; skipped", problem);
+    state->just_damaged = true;
+}
+
+static void read_record(struct state *state, struct vms_span text, const struct vms_line *line,
+                        struct vms_sink *out) {
+    struct vms_json_parser *parser = vms_sink_json(out);
+    struct vms_json object;
+    if (!parser)
+        return;
+    if (vms_json_parse(parser, text, &object)) {
+        skip_damaged(state, line, "cut short or garbled", out);
+        return;
+    }
+    struct vms_entry entry;
+    vms_entry_read(&entry, object, line, out);
+    int64_t version = vms_entry_int(&entry, ENTRY_VERSION), sequence = vms_entry_int(&entry, ENTRY_SEQUENCE);
+    if (version > NEWEST_VERSION) {
+        vms_sink_stop_file(out, entry.record.event.place,
+                           "recorder format %" PRId64 " is newer than this vmscope reads (%d); upgrade vmscope",
+                           version, NEWEST_VERSION);
+        return;
+    }
+    if (version < 1 || vms_entry_int(&entry, ENTRY_PID) < 0 || sequence < 0 || sequence == INT64_MAX ||
+        !vms_json_text(entry.members[ENTRY_TYPE]).len) {
+        skip_damaged(state, line, "lacks its version, type, pid or seq", out);
+        return;
+    }
+
+    struct recorder *recorder = recorder_of(state, &entry, out);
+    if (!recorder || !follow_sequence(state, recorder, &entry, out))
+        return;
+    if (describe_event(recorder, &entry, out))
+        emit_event(state, recorder, &entry, out);
+    else if (is_type(&entry, "start"))
+        read_start(recorder, &entry, out);
+    else if (is_type(&entry, "end"))
+        read_end(recorder, &entry, out);
+}
+
+static bool recognises_line(struct vms_span text) {
+    return (vms_peek(text) == '{' || vms_ends_with(text, "}")) && vms_find(text, VERSION_KEY);
+}
+
+static bool is_cut_opening(struct vms_span text) {
+    return text.len > 2 && text.len < strlen(OPENING) && memcmp(text.at, OPENING, text.len) == 0;
+}
+
+/* A record may follow, on the same line, the program's own output or the half record of a run that died. */
+static bool take_line(void *state, const struct vms_line *line, struct vms_sink *out) {
+    struct vms_span rest = vms_trim(line->text);
+    const char *opening = vms_find(rest, OPENING), *end = vms_span_end(rest);
+    if (!opening && vms_peek(rest) == '{' && vms_find(rest, VERSION_KEY ":")) {
+        read_record(state, rest, line, out); /* Some tool has put its members in another order. */
+        return true;
+    }
+    bool is_cut = is_cut_opening(vms_span_between(rest.at, opening ? opening : end));
+    if (is_cut)
+        skip_damaged(state, line, "cut short", out);
+    for (const char *at = opening, *next; at; at = next) {
+        next = vms_find(vms_span_between(at + 1, end), OPENING);
+        read_record(state, vms_span_between(at, next ? next : end), line, out);
+    }
+    return opening || is_cut;
+}
+
+static void finish(void *state, struct vms_sink *out) {
+    (void)out;
+    struct state *reader = state;
+    vms_names_free(&reader->identities);
+    free(reader->recorders.items);
+    free(reader->samples.items);
+}
+
+const struct vms_reader vms_recorder_reader = {
+    .name = "recorder",
+    .state_size = sizeof(struct state),
+    .recognises_line = recognises_line,
+    .take_line = take_line,
+    .finish = finish,
+};

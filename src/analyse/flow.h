@@ -12,7 +12,15 @@ struct vms_flow {
     int64_t mutator_ns; /* On a pause: since the previous one ended, less marking steps; never negative. */
 
     int64_t last_after_bytes, last_pause_end_ns;
+    /* The next pause that reports marking steps; the first pause whose gap held some; and their share. */
+    const struct vms_event *steps_until, *steps_from;
+    double steps_share;
 };
+
+/* A log gives a cycle's steps as one sum, on its last pause. This spreads them evenly over the gaps that
+ * marking spanned, so that no gap goes negative and the total stays right. */
+void vms_flow_spread_steps(struct vms_flow *flow, const struct vms_stream *stream,
+                           const struct vms_event *from);
 
 static inline struct vms_flow vms_flow_start(void) {
     return (struct vms_flow){.last_after_bytes = VMS_ABSENT, .last_pause_end_ns = VMS_ABSENT};
@@ -35,9 +43,14 @@ VMS_INLINE void vms_flow_step(struct vms_flow *flow, const struct vms_stream *st
 
     flow->mutator_ns = VMS_ABSENT;
     if (vms_is_pause(event) && vms_known(event->start_ns)) {
-        int64_t steps_ns = vms_or(vms_fact(stream, event, VMS_STEPS_NS), 0);
-        if (vms_known(flow->last_pause_end_ns))
-            flow->mutator_ns = vms_max(event->start_ns - flow->last_pause_end_ns - steps_ns, 0);
+        if (vms_known(flow->last_pause_end_ns)) {
+            flow->mutator_ns = vms_max(event->start_ns - flow->last_pause_end_ns, 0);
+            if (vms_stream_has(stream, VMS_STEPS_NS) && (!flow->steps_until || event > flow->steps_until))
+                vms_flow_spread_steps(flow, stream, event);
+            if (flow->steps_from && event >= flow->steps_from)
+                flow->mutator_ns -= (int64_t)((double)flow->mutator_ns * flow->steps_share + 0.5);
+            flow->mutator_ns = vms_max(flow->mutator_ns, 0);
+        }
         flow->last_pause_end_ns = vms_end_ns(event);
     }
 }

@@ -129,4 +129,10 @@ VMS_INLINE struct vms_span vms_trim(struct vms_span s) {
     return vms_trim_end(s);
 }
 
+/* The last part of a path. */
+VMS_INLINE const char *vms_base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 #endif

@@ -1,5 +1,74 @@
-#include "cli/command.h"
+/* main.c - finds the command, runs it, and makes sure that its output was written. */
+#include "base/suggest.h"
+#include "cli/help.h"
+#include "cli/terminal.h"
 
-int main(void) {
-    return VMS_EXIT_ERROR;
+#include <errno.h>
+#include <unistd.h>
+
+static const struct vms_command *find_command(const char *name) {
+    const struct vms_command *const *command = vms_commands;
+    while (*command && strcmp((*command)->name, name) != 0)
+        command++;
+    return *command;
+}
+
+/* A word that is neither a command nor a file may be a slip of the hand for a command. */
+static const char *meant_command(const char *word) {
+    struct vms_suggestion near = {.typed = vms_span_of(word)};
+    if (strpbrk(word, "./-") || access(word, F_OK) == 0)
+        return NULL;
+    for (const struct vms_command *const *command = vms_commands; *command; command++)
+        vms_suggest(&near, (*command)->name);
+    vms_suggest(&near, "help");
+    return near.best;
+}
+
+static int run_command(const struct vms_command *command, int count, char **words) {
+    struct vms_arguments arguments;
+    bool wants_help;
+    int status = VMS_EXIT_OK;
+    if (!vms_parse_arguments(command, count, words, &arguments, &wants_help))
+        status = VMS_EXIT_ERROR;
+    else if (wants_help)
+        vms_print_help(stdout, command);
+    else
+        status = command->run(&arguments);
+    vms_arguments_free(&arguments);
+    return status;
+}
+
+static bool is_either(const char *word, const char *one, const char *other) {
+    return strcmp(word, one) == 0 || strcmp(word, other) == 0;
+}
+
+static int run(int count, char **words) {
+    const char *first = count ? words[0] : "", *meant;
+    const struct vms_command *command = find_command(first);
+    if (command)
+        return run_command(command, count - 1, words + 1);
+    if (is_either(first, "--version", "-V")) {
+        puts("vmscope " VMSCOPE_VERSION);
+    } else if (is_either(first, "--help", "-h") || strcmp(first, "help") == 0) {
+        if (count > 1 && (command = find_command(words[1])))
+            vms_print_help(stdout, command);
+        else
+            vms_print_overview(stdout);
+    } else if (!count && isatty(STDIN_FILENO)) {
+        vms_print_overview(stderr);
+        return VMS_EXIT_ERROR;
+    } else if (count && (meant = meant_command(first))) {
+        return vms_complain("'%s' is neither a command nor a file; did you mean '%s'?", first, meant);
+    } else {
+        return run_command(vms_commands[0], count, words);
+    }
+    return VMS_EXIT_OK;
+}
+
+int main(int argc, char **argv) {
+    int status = run(argc - 1, argv + 1);
+    /* A reader that closed the pipe has had all that it wanted. */
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE && status != VMS_EXIT_ERROR)
+        return vms_complain("cannot write to stdout: %s", strerror(errno));
+    return status;
 }

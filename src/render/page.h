@@ -16,7 +16,7 @@ struct vms_page {
     bool markdown;
     bool colour;
     size_t width; /* 0 for 80 columns. */
-    bool started;
+    bool started, after_gap, after_heading;
 };
 
 enum vms_tone {
@@ -37,8 +37,8 @@ void vms_page_heading(struct vms_page *page, const char *format, ...) VMS_PRINTF
 void vms_page_paragraph(struct vms_page *page, enum vms_tone tone, const char *marker, const char *format,
                         ...) VMS_PRINTF(4, 5);
 
-/* `layout` has a letter for each column: l (left), r (right), or L (left, and cut short when the table is too
- * wide). Set it and zero the rest. Cells fill rows in turn. */
+/* `layout` has a letter for each column: l (left) or r (right). When the table is too wide, an R column is
+ * left out and an L column is cut short. Set it and zero the rest. Cells fill rows in turn. */
 struct vms_table {
     const char *layout;
     bool headless; /* The first row is data, not headings. */

@@ -163,11 +163,12 @@ struct vms_event {
     uint32_t cycle; /* Shared by a collection and its separate pauses, and unique in the stream; else 0. */
     vms_name title; /* The runtime's own: "Scavenge", "Pause Remark". */
     vms_name cause;
-    uint16_t flags;   /* enum vms_flag */
-    uint8_t type;     /* enum vms_type */
-    uint8_t kind : 3; /* enum vms_kind. A pause has its collection's. */
-    uint8_t role : 2; /* enum vms_role */
-    uint8_t wide : 1;
+    uint16_t flags;         /* enum vms_flag */
+    uint8_t type;           /* enum vms_type */
+    uint8_t kind : 3;       /* enum vms_kind. A pause has its collection's. */
+    uint8_t role : 2;       /* enum vms_role */
+    uint8_t wide : 1;       /* Its facts take two words each. */
+    uint8_t by_arrival : 1; /* Until the stream is settled: start_ns is from an arrival stamp. */
 };
 
 VMS_INLINE bool vms_is_pause(const struct vms_event *event) {

@@ -31,6 +31,9 @@ struct vms_runtime {
     const struct vms_switch *switches; /* timeline/switch.h */
 };
 
+/* "clock", "pauses"... */
+const char *vms_gap_word(enum vms_gap gap);
+
 /* What a gap costs, as a sentence: "This log has no clock, so ..." */
 const char *vms_gap_sentence(enum vms_gap gap);
 

@@ -74,10 +74,13 @@ struct vms_stream {
     VMS_ARRAY(struct vms_sample) samples;
     struct vms_names phase_index;
     size_t forgotten; /* Events dropped from the front by vms_stream_forget. */
-    size_t own_times, arrival_times, no_times;
     uint64_t facts_seen;
-    int64_t last_end_ns;
-    bool out_of_order;
+    struct vms_clock_evidence {
+        size_t own_times, stamped; /* Events with a time of the runtime's, and with an arrival stamp. */
+        bool pause_lacks_own_time, pause_lacks_any_time, out_of_order;
+        int64_t last_end_ns;
+        struct vms_stamp origin; /* The earliest zero of the runtime's clock that a stamp implies. */
+    } evidence;
 };
 
 /* The fact's value, or VMS_ABSENT. */
@@ -116,6 +119,9 @@ void vms_stream_unpack(const struct vms_stream *stream, const struct vms_event *
 
 /* Drops the first `count` events and gives their memory back for reuse: for following a growing log. */
 bool vms_stream_forget(struct vms_stream *stream, size_t count);
+
+/* Makes `copy`, which has no events yet, hold what `stream` does. Its text stays the original's. */
+bool vms_stream_copy(const struct vms_stream *stream, struct vms_stream *copy);
 
 void vms_stream_free(struct vms_stream *stream);
 

@@ -8,7 +8,8 @@
 
 struct vms_file {
     const char *path;
-    bool binary; /* Places in it are byte offsets. */
+    bool binary;       /* Places in it are byte offsets. */
+    bool is_bystander; /* Only found in a folder, and holds no records. */
 };
 
 /* Zero it to start. */
@@ -20,6 +21,7 @@ struct vms_timeline {
     int64_t warning_count;
     int64_t damaged; /* Records skipped. */
     struct vms_names names;
+    struct vms_names texts; /* Notes, versions and the like, which need no number. */
     struct vms_arena arena;
 };
 
@@ -44,7 +46,8 @@ void vms_timeline_warn(struct vms_timeline *timeline, const char *format, ...) V
  * events, and makes names unique. Readers must be done with it. */
 bool vms_timeline_settle(struct vms_timeline *timeline, struct vms_error *err);
 
-/* Fills a zeroed `copy`, which can be settled and analysed while reading into the original goes on. */
+/* Fills a zeroed `copy`, which can be settled and analysed while reading into the original goes on.
+ * It borrows text from the original, so free it first. */
 bool vms_timeline_copy(const struct vms_timeline *timeline, struct vms_timeline *copy, struct vms_error *err);
 
 void vms_timeline_free(struct vms_timeline *timeline);

@@ -1,0 +1,69 @@
+#include "analyse/analysis.h"
+
+#include <stdlib.h>
+
+struct standing {
+    size_t stream;
+    int severity; /* Of its worst finding, where information counts for nothing. */
+    int64_t pause_ns;
+};
+
+static int by_importance(const void *left, const void *right) {
+    const struct standing *a = left, *b = right;
+    if (a->severity != b->severity)
+        return b->severity - a->severity;
+    if (a->pause_ns != b->pause_ns)
+        return a->pause_ns < b->pause_ns ? 1 : -1;
+    return a->stream < b->stream ? -1 : 1;
+}
+
+static bool rank(struct vms_analysis *analysis) {
+    size_t count = analysis->stream_count;
+    struct standing *standings = VMS_NEW(&analysis->arena, struct standing, count);
+    if (!standings || !(analysis->ranking = VMS_NEW(&analysis->arena, size_t, count)))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const struct vms_diagnosis *diagnosis = &analysis->diagnoses[i];
+        standings[i] =
+            (struct standing){i, diagnosis->count ? (int)diagnosis->findings[0].severity : VMS_INFO,
+                              analysis->stats[i].pause.total_ns};
+    }
+    qsort(standings, count, sizeof *standings, by_importance);
+    for (size_t i = 0; i < count; i++)
+        analysis->ranking[i] = standings[i].stream;
+    return true;
+}
+
+static bool analyse_stream(struct vms_analysis *analysis, size_t index) {
+    struct vms_stats *stats = &analysis->stats[index];
+    if (!vms_stats_of(analysis->timeline->streams.items[index], &analysis->arena, stats))
+        return false;
+    analysis->collections += stats->collections;
+    analysis->pauses = vms_add(analysis->pauses, stats->pause.count);
+    analysis->pause_total_ns = vms_add(analysis->pause_total_ns, stats->pause.total_ns);
+    analysis->pause_max_ns = vms_max(analysis->pause_max_ns, stats->pause.max_ns);
+    return vms_diagnose(analysis->timeline, stats, &analysis->arena, &analysis->diagnoses[index]);
+}
+
+bool vms_analyse(const struct vms_timeline *timeline, struct vms_analysis *analysis, struct vms_error *err) {
+    size_t count = timeline->streams.count;
+    *analysis = (struct vms_analysis){.timeline = timeline,
+                                      .stream_count = count,
+                                      .pauses = VMS_ABSENT,
+                                      .pause_total_ns = VMS_ABSENT,
+                                      .pause_max_ns = VMS_ABSENT};
+    struct vms_arena *arena = &analysis->arena;
+    analysis->stats = VMS_NEW(arena, struct vms_stats, count);
+    analysis->diagnoses = VMS_NEW(arena, struct vms_diagnosis, count);
+    bool done = analysis->stats && analysis->diagnoses;
+    for (size_t i = 0; done && i < count; i++)
+        done = analyse_stream(analysis, i);
+    done =
+        done && rank(analysis) && vms_diagnose_all(analysis->diagnoses, count, arena, &analysis->diagnosis);
+    return (done && !arena->failed) || vms_fail_memory(err);
+}
+
+void vms_analysis_free(struct vms_analysis *analysis) {
+    vms_arena_free(&analysis->arena);
+    *analysis = (struct vms_analysis){0};
+}

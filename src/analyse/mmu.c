@@ -1,0 +1,77 @@
+#include "analyse/mmu.h"
+
+/* An arrival clock's window must be this many times its resolution. */
+enum {
+    RESOLUTIONS_IN_A_WINDOW = 10
+};
+
+VMS_INLINE void merge_in(struct vms_stops *stops, int64_t start_ns, int64_t end_ns) {
+    while (stops->count && stops->items[stops->count - 1].end_ns >= start_ns) {
+        const struct vms_stop *last = &stops->items[--stops->count];
+        start_ns = vms_min(start_ns, last->start_ns);
+        end_ns = vms_max(end_ns, last->end_ns);
+    }
+    stops->items[stops->count++] = (struct vms_stop){start_ns, end_ns};
+}
+
+bool vms_stops_add(struct vms_stops *stops, int64_t start_ns, int64_t end_ns) {
+    if (!VMS_RESERVE(*stops, 1))
+        return false;
+    merge_in(stops, start_ns, end_ns);
+    return true;
+}
+
+/* A late line makes its pause seem to overlap the next; the earlier one really came before. */
+static void move_apart(struct vms_stops *stops) {
+    for (size_t i = stops->count; i > 1; i--) {
+        struct vms_stop *earlier = &stops->items[i - 2];
+        int64_t overlap_ns = vms_max(earlier->end_ns - stops->items[i - 1].start_ns, 0);
+        earlier->start_ns -= overlap_ns;
+        earlier->end_ns -= overlap_ns;
+    }
+}
+
+bool vms_stops_of(const struct vms_stream *stream, struct vms_stops *stops) {
+    if (stream->clock == VMS_NO_CLOCK)
+        return true;
+    if (!VMS_RESERVE(*stops, stream->events.count))
+        return false;
+    for (size_t i = 0; i < stream->events.count; i++) {
+        const struct vms_event *event = &stream->events.items[i];
+        if (!vms_is_pause(event) || !event->duration_ns)
+            continue;
+        if (stream->clock == VMS_ARRIVAL_CLOCK)
+            stops->items[stops->count++] = (struct vms_stop){event->start_ns, vms_end_ns(event)};
+        else
+            merge_in(stops, event->start_ns, event->start_ns + event->duration_ns);
+    }
+    if (stream->clock == VMS_ARRIVAL_CLOCK)
+        move_apart(stops);
+    return true;
+}
+
+/* Some worst window ends where a stop ends: any other can slide to one without losing stopped time. */
+struct vms_mmu vms_mmu_of(const struct vms_stops *stops, int64_t window_ns) {
+    struct vms_mmu mmu = {.window_ns = window_ns, .utilization = 1, .worst_start_ns = VMS_ABSENT};
+    int64_t touched_ns = 0, worst_ns = 0;
+    for (size_t first = 0, last = 0; last < stops->count && worst_ns < window_ns; last++) {
+        int64_t from_ns = stops->items[last].end_ns - window_ns;
+        touched_ns += stops->items[last].end_ns - stops->items[last].start_ns;
+        for (; first < last && stops->items[first].end_ns <= from_ns; first++)
+            touched_ns -= stops->items[first].end_ns - stops->items[first].start_ns;
+        int64_t stopped_ns = touched_ns - vms_max(from_ns - stops->items[first].start_ns, 0);
+        if (stopped_ns > worst_ns) {
+            worst_ns = stopped_ns;
+            mmu.worst_start_ns = vms_max(from_ns, stops->items[first].start_ns);
+        }
+    }
+    mmu.utilization = (double)(window_ns - worst_ns) / (double)window_ns;
+    return mmu;
+}
+
+bool vms_mmu_is_meaningful(const struct vms_stream *stream, int64_t span_ns, int64_t window_ns) {
+    unsigned fatal = VMS_LACKS_CLOCK | VMS_LACKS_PAUSES | VMS_LACKS_SINGLE_PAUSES | VMS_LACKS_IDENTITY;
+    return !(stream->gaps & fatal) && window_ns <= span_ns &&
+           (stream->clock != VMS_ARRIVAL_CLOCK ||
+            window_ns / RESOLUTIONS_IN_A_WINDOW >= stream->clock_resolution_ns);
+}

@@ -1,0 +1,181 @@
+#include "analyse/pauses.h"
+
+#include <stdlib.h>
+
+/* A pause's length, with its kind in the bits above; no pause reaches them. */
+enum {
+    KIND_SHIFT = 60
+};
+#define LENGTH_MASK ((INT64_C(1) << KIND_SHIFT) - 1)
+
+/* Pauses that the log gives only as a sum. */
+struct summed {
+    int64_t count, total_ns, max_ns;
+};
+
+struct census {
+    struct vms_stats *stats;
+    VMS_ARRAY(int64_t) lengths;
+    struct summed summed[VMS_KIND_COUNT];
+    VMS_ARRAY(struct vms_cause_stats) causes;
+    struct vms_names cause_index;
+    /* Nearly every event has one of a few causes; this saves hashing them. */
+    struct {
+        uint64_t key;
+        uint32_t number;
+    } recent[64];
+};
+
+VMS_INLINE struct vms_cause_stats *cause_of(struct census *census, const struct vms_event *event) {
+    uint64_t key =
+        (uint64_t)1 << 40 | (uint64_t)event->kind << 32 | (uint64_t)event->title << 16 | event->cause;
+    size_t slot = (event->title * 8U + event->cause) % VMS_COUNT(census->recent);
+    if (census->recent[slot].key != key) {
+        uint32_t number =
+            vms_names_add(&census->cause_index, (struct vms_span){(const char *)&key, sizeof key});
+        struct vms_cause_stats fresh = {
+            .title = event->title, .cause = event->cause, .kind = event->kind, .max_ns = VMS_ABSENT};
+        if (!number || (number > census->causes.count && !VMS_PUSH(census->causes, fresh)))
+            return NULL;
+        census->recent[slot].key = key;
+        census->recent[slot].number = number;
+    }
+    return &census->causes.items[census->recent[slot].number - 1];
+}
+
+VMS_INLINE void keep_if_longest(struct vms_stats *stats, const struct vms_event *pause) {
+    size_t at = stats->longest_count;
+    if (at == VMS_LONGEST_KEPT && pause->duration_ns <= stats->longest[--at]->duration_ns)
+        return;
+    stats->longest_count = at + 1;
+    for (; at > 0 && stats->longest[at - 1]->duration_ns < pause->duration_ns; at--)
+        stats->longest[at] = stats->longest[at - 1];
+    stats->longest[at] = pause;
+}
+
+VMS_INLINE void count_pause(struct census *census, const struct vms_event *pause,
+                            struct vms_cause_stats *cause) {
+    const struct vms_stream *stream = census->stats->stream;
+    int64_t count = vms_or(vms_fact(stream, pause, VMS_SUMMED), 1), max_ns = pause->duration_ns;
+    if (count > 1) {
+        struct summed *summed = &census->summed[pause->kind];
+        max_ns = vms_fact(stream, pause, VMS_SUMMED_MAX_NS);
+        summed->count = vms_add(summed->count, count);
+        summed->total_ns = vms_add(summed->total_ns, pause->duration_ns);
+        summed->max_ns = vms_max(summed->max_ns, max_ns);
+    } else {
+        census->lengths.items[census->lengths.count++] =
+            (int64_t)pause->kind << KIND_SHIFT | pause->duration_ns;
+        keep_if_longest(census->stats, pause);
+    }
+    cause->pauses = vms_add(cause->pauses, vms_max(count, 1));
+    cause->total_ns = vms_add(cause->total_ns, pause->duration_ns);
+    cause->max_ns = vms_max(cause->max_ns, max_ns);
+}
+
+static bool take_census(struct census *census) {
+    struct vms_stats *stats = census->stats;
+    const struct vms_stream *stream = stats->stream;
+    if (!VMS_RESERVE(census->lengths, stream->events.count))
+        return false;
+    for (size_t i = 0; i < stream->events.count; i++) {
+        const struct vms_event *event = &stream->events.items[i];
+        if (!(event->type & VMS_PAUSE_AND_COLLECTION))
+            continue;
+        struct vms_cause_stats *cause = cause_of(census, event);
+        if (!cause)
+            return false;
+        cause->collections += vms_is_collection(event);
+        if (vms_is_pause(event))
+            count_pause(census, event, cause);
+    }
+    for (size_t i = 0; i < census->causes.count; i++) {
+        stats->collections += census->causes.items[i].collections;
+        stats->kinds[census->causes.items[i].kind].collections += census->causes.items[i].collections;
+    }
+    return true;
+}
+
+static struct vms_distribution distribution_of(const struct vms_stream *stream, const int64_t *lengths,
+                                               size_t count, struct summed summed) {
+    struct vms_distribution known = vms_distribution_of(lengths, count);
+    if (!(stream->gaps & (VMS_LACKS_PAUSES | VMS_LACKS_SINGLE_PAUSES)))
+        return known;
+    const int64_t none = VMS_ABSENT;
+    struct vms_distribution partial = {none, none, none, none, none, none, none, none, none, none, none};
+    if (stream->gaps & VMS_LACKS_PAUSES)
+        return partial;
+    partial.count = vms_add(known.count, summed.count);
+    partial.total_ns = vms_add(known.total_ns, summed.total_ns);
+    partial.max_ns = summed.max_ns ? vms_max(known.max_ns, summed.max_ns) : known.max_ns;
+    partial.mean_ns = partial.count ? partial.total_ns / partial.count : none;
+    return partial;
+}
+
+/* Moves the lengths of one kind to the front, without their tag. Returns how many there are. */
+static size_t gather_kind(int64_t *lengths, size_t count, int kind) {
+    size_t gathered = 0;
+    for (size_t i = 0; i < count; i++) {
+        int64_t length = lengths[i];
+        if (length >> KIND_SHIFT == kind) {
+            lengths[i] = lengths[gathered];
+            lengths[gathered++] = length & LENGTH_MASK;
+        }
+    }
+    return gathered;
+}
+
+static void find_distributions(struct census *census) {
+    struct vms_stats *stats = census->stats;
+    struct summed all = {0};
+    int64_t *lengths = census->lengths.items;
+    size_t done = 0;
+    for (int kind = 0; kind < VMS_KIND_COUNT; kind++) {
+        struct summed summed = census->summed[kind];
+        size_t count = gather_kind(lengths + done, census->lengths.count - done, kind);
+        stats->kinds[kind].pause = distribution_of(stats->stream, lengths + done, count, summed);
+        done += count;
+        all = (struct summed){vms_add(all.count, summed.count), vms_add(all.total_ns, summed.total_ns),
+                              vms_max(all.max_ns, summed.max_ns)};
+    }
+    stats->pause = distribution_of(stats->stream, lengths, done, all);
+}
+
+static int by_falling_total(const void *left, const void *right) {
+    const struct vms_cause_stats *a = left, *b = right;
+    if (a->total_ns != b->total_ns)
+        return a->total_ns < b->total_ns ? 1 : -1;
+    if (a->collections != b->collections)
+        return a->collections < b->collections ? 1 : -1;
+    return a->title != b->title   ? a->title - b->title
+           : a->cause != b->cause ? a->cause - b->cause
+                                  : (int)a->kind - (int)b->kind;
+}
+
+bool vms_count_pauses(struct vms_stats *stats, struct vms_arena *arena) {
+    struct census census = {.stats = stats};
+    bool counted =
+        take_census(&census) && (stats->causes = VMS_NEW(arena, struct vms_cause_stats, census.causes.count));
+    if (counted) {
+        find_distributions(&census);
+        for (; stats->cause_count < census.causes.count; stats->cause_count++)
+            stats->causes[stats->cause_count] = census.causes.items[stats->cause_count];
+        qsort(stats->causes, stats->cause_count, sizeof *stats->causes, by_falling_total);
+    }
+    free(census.lengths.items);
+    free(census.causes.items);
+    vms_names_free(&census.cause_index);
+    return counted;
+}
+
+bool vms_find_worst_windows(struct vms_stats *stats) {
+    static const int64_t windows[VMS_MMU_WINDOWS] = {20 * VMS_MS, 50 * VMS_MS,     100 * VMS_MS,
+                                                     VMS_SECOND,  10 * VMS_SECOND, VMS_MINUTE};
+    struct vms_stops stops = {0};
+    bool found = vms_stops_of(stats->stream, &stops);
+    for (size_t i = 0; found && i < VMS_MMU_WINDOWS; i++)
+        if (vms_mmu_is_meaningful(stats->stream, INT64_MAX, windows[i]))
+            stats->mmu[stats->mmu_count++] = vms_mmu_of(&stops, windows[i]);
+    free(stops.items);
+    return found;
+}

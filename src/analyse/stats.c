@@ -1,0 +1,210 @@
+#include "analyse/stats.h"
+
+#include "analyse/flow.h"
+#include "analyse/pauses.h"
+#include "base/parallel.h"
+
+#include <math.h>
+
+#define BIT(fact) (UINT64_C(1) << (fact))
+
+static const struct {
+    struct vms_row_words words;
+    enum vms_fact fact; /* Where its time comes from, */
+    enum vms_type type; /* unless it is the duration of events of this type. */
+} rows[VMS_ROW_COUNT] = {
+    [VMS_ROW_SCAVENGE] = {{"scavenge", "scavenge"}, .fact = VMS_SCAVENGE_NS},
+    [VMS_ROW_MARK] = {{"mark", "mark"}, .fact = VMS_MARK_NS},
+    [VMS_ROW_SWEEP] = {{"sweep", "sweep"}, .fact = VMS_SWEEP_NS},
+    [VMS_ROW_COMPACT] = {{"compact", "compact"}, .fact = VMS_COMPACT_NS},
+    [VMS_ROW_EXTERNAL] = {{"external", "external"}, .fact = VMS_EXTERNAL_NS},
+    [VMS_ROW_STEPS] = {{"steps", "marking steps"}, .fact = VMS_STEPS_NS},
+    [VMS_ROW_ASSISTS] = {{"assists", "assists (CPU)"}, .fact = VMS_ASSIST_NS},
+    [VMS_ROW_CHORES] = {{"chores", "other GC work"}, .type = VMS_CHORE},
+    [VMS_ROW_STALLS] = {{"stalls", "allocation stalls"}, .type = VMS_STALL},
+    [VMS_ROW_BRIDGE] = {{"bridge", "bridge"}, .type = VMS_BRIDGE},
+    [VMS_ROW_CONCURRENT] = {{"concurrent", "concurrent work"}, .type = VMS_CONCURRENT},
+    [VMS_ROW_BACKGROUND] = {{"background", "helper threads"}, .fact = VMS_BACKGROUND_NS},
+    [VMS_ROW_SAFEPOINTS] = {{"safepoints", "non-GC safepoints"}, .type = VMS_SAFEPOINT},
+    [VMS_ROW_MUTATOR] = {{"mutator", "program (mutator)"}, .type = VMS_PAUSE},
+};
+
+struct vms_row_words vms_row_words(enum vms_row row) {
+    return rows[row].words;
+}
+
+struct vms_row_words vms_scope_words(enum vms_scope scope) {
+    static const struct vms_row_words words[] = {
+        {"total", "all collections"}, {"mark_sweep", "mark-sweep"}, {"old_space", "old space"}};
+    return words[scope];
+}
+
+/* One pass over the events, for everything but the pauses' own figures. */
+struct survey {
+    struct vms_stats *stats;
+    struct vms_tally facts[VMS_FACT_COUNT], types[(VMS_NOTICE >> 2) + 1], mutator;
+    struct vms_throughput kinds[VMS_KIND_COUNT];
+};
+
+VMS_INLINE void add_to_range(struct vms_range *range, int64_t value) {
+    if (range->count++ == 0)
+        range->first = range->min = value;
+    range->last = value;
+    range->min = vms_min(range->min, value);
+    range->max = vms_max(range->max, value);
+}
+
+VMS_INLINE void survey_facts(struct survey *survey, const struct vms_event *event) {
+    struct vms_stats *stats = survey->stats;
+    uint64_t wanted = BIT(VMS_GC_CPU_NS + 1) - 1;
+    if (event->flags & VMS_LIFECYCLE)
+        wanted &= ~BIT(VMS_LIVE);
+    for (uint64_t left = event->known & wanted; left; left &= left - 1) {
+        enum vms_fact fact = (enum vms_fact)__builtin_ctzll(left);
+        int64_t value = vms_fact(stats->stream, event, fact);
+        if (fact <= VMS_PINNED)
+            add_to_range(&stats->sizes[fact], value);
+        else if (value)
+            vms_tally_add(&survey->facts[fact], value);
+    }
+}
+
+static void survey_events(struct survey *survey) {
+    struct vms_stats *stats = survey->stats;
+    const struct vms_stream *stream = stats->stream;
+    struct vms_flow flow = vms_flow_start();
+    int64_t start_ns = INT64_MAX, allocated = VMS_ABSENT, reclaimed = VMS_ABSENT, promoted = VMS_ABSENT;
+    for (size_t i = 0; i < stream->events.count; i++) {
+        const struct vms_event *event = &stream->events.items[i];
+        survey_facts(survey, event);
+        vms_flow_step(&flow, stream, event);
+        vms_tally_add(&survey->mutator, flow.mutator_ns);
+        allocated = vms_add(allocated, flow.allocated_bytes);
+        reclaimed = vms_add(reclaimed, flow.reclaimed_bytes);
+        promoted = vms_add(promoted, flow.promoted_bytes);
+        start_ns = vms_min(start_ns, event->start_ns);
+        if (event->type >> 2)
+            vms_tally_add(&survey->types[event->type >> 2], event->duration_ns);
+        if (event->type == VMS_PAUSE_AND_COLLECTION && vms_known(flow.reclaimed_bytes)) {
+            struct vms_throughput *sums = &survey->kinds[event->kind];
+            sums->before_bytes = vms_add(sums->before_bytes, vms_fact(stream, event, VMS_HEAP_BEFORE));
+            sums->after_bytes = vms_add(sums->after_bytes, vms_fact(stream, event, VMS_HEAP_AFTER));
+            sums->pause_ns = vms_add(sums->pause_ns, event->duration_ns);
+        }
+    }
+    stats->allocated.bytes = allocated;
+    stats->reclaimed.bytes = reclaimed;
+    stats->promoted.bytes = promoted;
+    stats->start_ns = stats->end_ns = stats->span_ns = VMS_ABSENT;
+    if (stream->clock != VMS_NO_CLOCK && stream->events.count) {
+        stats->start_ns = start_ns;
+        stats->end_ns = vms_end_ns(&stream->events.items[stream->events.count - 1]);
+        stats->span_ns = stats->end_ns - start_ns;
+    }
+}
+
+/* The live heap at evenly spaced collections, the first and last among them. */
+static void thin_live_heap(struct vms_stats *stats) {
+    const struct vms_stream *stream = stats->stream;
+    int64_t count = stats->sizes[VMS_LIVE].count, steps = vms_min(count, VMS_LIVE_STEPS), seen = 0;
+    for (const struct vms_event *event = stream->events.items; (int64_t)stats->live_step_count < steps;
+         event++) {
+        if (!vms_has(event, VMS_LIVE) || event->flags & VMS_LIFECYCLE)
+            continue;
+        if (seen++ == (int64_t)stats->live_step_count * (count - 1) / vms_max(steps - 1, 1))
+            stats->live_steps[stats->live_step_count++] = vms_fact(stream, event, VMS_LIVE);
+    }
+}
+
+static double per_second(int64_t amount, int64_t ns) {
+    return vms_known(amount) && ns > 0 ? (double)amount / (double)ns * VMS_SECOND : NAN;
+}
+
+static bool is_in_scope(enum vms_kind kind, enum vms_scope scope) {
+    return scope == VMS_SCOPE_TOTAL || kind == VMS_MAJOR || kind == VMS_FULL ||
+           (scope == VMS_SCOPE_OLD_SPACE && kind == VMS_MIXED);
+}
+
+static struct vms_throughput throughput_of(const struct survey *survey, enum vms_scope scope) {
+    struct vms_throughput sums = {
+        .before_bytes = VMS_ABSENT, .after_bytes = VMS_ABSENT, .pause_ns = VMS_ABSENT};
+    for (enum vms_kind kind = 0; kind < VMS_KIND_COUNT; kind++) {
+        const struct vms_throughput *part = &survey->kinds[kind];
+        if (is_in_scope(kind, scope) && (part->before_bytes || part->pause_ns)) {
+            sums.before_bytes = vms_add(sums.before_bytes, part->before_bytes);
+            sums.after_bytes = vms_add(sums.after_bytes, part->after_bytes);
+            sums.pause_ns = vms_add(sums.pause_ns, part->pause_ns);
+        }
+    }
+    sums.before_per_second = per_second(sums.before_bytes, sums.pause_ns);
+    sums.after_per_second = per_second(sums.after_bytes, sums.pause_ns);
+    return sums;
+}
+
+static void sum_up(const struct survey *survey) {
+    struct vms_stats *stats = survey->stats;
+    for (enum vms_row row = 0; row < VMS_ROW_COUNT; row++)
+        stats->rows[row] = vms_tally_moments(row == VMS_ROW_MUTATOR ? &survey->mutator
+                                             : rows[row].type       ? &survey->types[rows[row].type >> 2]
+                                                                    : &survey->facts[rows[row].fact]);
+    for (size_t fact = 0; fact < VMS_COUNT(stats->sizes); fact++)
+        if (!stats->sizes[fact].count)
+            stats->sizes[fact] = (struct vms_range){0, VMS_ABSENT, VMS_ABSENT, VMS_ABSENT, VMS_ABSENT};
+    for (enum vms_scope scope = 0; scope < VMS_SCOPE_COUNT; scope++)
+        stats->throughput[scope] = throughput_of(survey, scope);
+}
+
+/* Needs both the survey and the pauses. */
+static void find_rates(const struct survey *survey) {
+    struct vms_stats *stats = survey->stats;
+    const struct vms_stream *stream = stats->stream;
+    /* A lone collection covers only itself, and its share of that says nothing. */
+    bool has_extent =
+        (stats->collections > 1 || stats->pause.count > 1) && !(stream->gaps & VMS_LACKS_IDENTITY);
+    int64_t span_ns = has_extent ? stats->span_ns : VMS_ABSENT;
+    stats->pause_share = per_second(stats->pause.total_ns, span_ns) / VMS_SECOND;
+    if (stats->pause_share > 1) /* A rounded clock can make back-to-back pauses overlap. */
+        stats->pause_share = 1;
+    const struct vms_tally *cpu = &survey->facts[VMS_GC_CPU_NS];
+    stats->gc_cpu_share = cpu->count && stream->cpus > 0
+                              ? per_second(cpu->total_ns, span_ns) / VMS_SECOND / (double)stream->cpus
+                              : NAN;
+    stats->allocated.per_second = per_second(stats->allocated.bytes, span_ns);
+    stats->reclaimed.per_second = per_second(stats->reclaimed.bytes, span_ns);
+    stats->promoted.per_second = per_second(stats->promoted.bytes, span_ns);
+}
+
+static void survey_job(void *context) {
+    struct survey *survey = context;
+    survey_events(survey);
+    thin_live_heap(survey->stats);
+    sum_up(survey);
+}
+
+struct pause_job {
+    struct vms_stats *stats;
+    struct vms_arena *arena;
+    bool done;
+};
+
+/* One after the other, since each needs scratch memory for every pause. */
+static void pause_job(void *context) {
+    struct pause_job *job = context;
+    job->done = vms_count_pauses(job->stats, job->arena) && vms_find_worst_windows(job->stats);
+}
+
+bool vms_stats_of(const struct vms_stream *stream, struct vms_arena *arena, struct vms_stats *stats) {
+    enum {
+        EVENTS_WORTH_A_THREAD = 20000
+    };
+    *stats = (struct vms_stats){.stream = stream};
+    struct survey survey = {.stats = stats};
+    struct pause_job pauses = {.stats = stats, .arena = arena};
+    vms_run_both((struct vms_job){survey_job, &survey}, (struct vms_job){pause_job, &pauses},
+                 stream->events.count > EVENTS_WORTH_A_THREAD);
+    find_rates(&survey);
+    /* Only now is the span known; windows longer than it are left out. */
+    while (stats->mmu_count && stats->mmu[stats->mmu_count - 1].window_ns > stats->span_ns)
+        stats->mmu_count--;
+    return pauses.done;
+}

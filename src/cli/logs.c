@@ -1,0 +1,118 @@
+#include "cli/logs.h"
+
+#include "cli/jit.h"
+#include "cli/terminal.h"
+#include "input/source.h"
+#include "read/registry.h"
+#include "timeline/narrow.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    WARNINGS_SHOWN = 10
+};
+
+static void show_progress(void *context, int64_t done_bytes, int64_t total_bytes) {
+    int64_t *next_ns = context, now_ns = vms_monotonic_ns();
+    if (now_ns < *next_ns)
+        return;
+    *next_ns = now_ns + 100 * VMS_MS;
+    char text[160];
+    if (total_bytes > 0)
+        snprintf(text, sizeof text, "reading: %s of %s (%.0f%%)", vms_format_size(done_bytes).text,
+                 vms_format_size(total_bytes).text, 100.0 * (double)done_bytes / (double)total_bytes);
+    else
+        snprintf(text, sizeof text, "reading: %s", vms_format_size(done_bytes).text);
+    vms_show_progress(text);
+}
+
+static void show_warnings(const struct vms_timeline *timeline) {
+    size_t shown = 0;
+    for (; shown < timeline->warnings.count && shown < WARNINGS_SHOWN; shown++)
+        vms_say("warning: %s", timeline->warnings.items[shown]);
+    if (timeline->warning_count > (int64_t)shown)
+        vms_say("warning: and %s more", vms_format_count(timeline->warning_count - (int64_t)shown).text);
+}
+
+static bool read_moment(const struct vms_arguments *arguments, const struct vms_option *option,
+                        struct vms_moment *moment, struct vms_error *err) {
+    const char *text = vms_argument(arguments, option);
+    *moment = (struct vms_moment){VMS_UNBOUNDED, 0};
+    return !text || vms_parse_moment(text, moment) ||
+           vms_fail(err, VMS_ERR_USAGE,
+                    "--%s %s: not a time; try 90s, -5min, 10:15:00 or 2026-03-03T10:15:00Z", option->name,
+                    text);
+}
+
+bool vms_logs_narrow(const struct vms_arguments *arguments, struct vms_timeline *timeline,
+                     struct vms_error *err) {
+    struct vms_moment since, until;
+    if (!read_moment(arguments, &vms_option_since, &since, err) ||
+        !read_moment(arguments, &vms_option_until, &until, err))
+        return false;
+    if (!timeline->streams.count)
+        return true;
+    VMS_ARRAY(const char *) patterns = {0};
+    bool narrowed = true;
+    for (size_t i = 0; narrowed && i < arguments->all.count; i++)
+        if (arguments->all.items[i].option == &vms_option_stream)
+            narrowed = VMS_PUSH(patterns, arguments->all.items[i].value) || vms_fail_memory(err);
+    narrowed =
+        narrowed && (!patterns.count || vms_keep_streams(timeline, patterns.items, patterns.count, err));
+    free(patterns.items);
+    return narrowed && ((!since.kind && !until.kind) || vms_keep_time(timeline, since, until, err));
+}
+
+static bool points_to_jit(const char *const *paths, size_t count) {
+    if (count == 0 || !vms_is_jit_input(paths[0]))
+        return false;
+    vms_say("%s holds JIT data and no GC records; read it with 'vmscope jit'", paths[0]);
+    return true;
+}
+
+int vms_logs_complain_of_no_records(const char *const *paths, size_t count) {
+    if (points_to_jit(paths, count))
+        return VMS_EXIT_ERROR;
+    vms_say("no GC records in %s. To capture some, put 'vmscope run --'\n"
+            "before your command, or turn the log on yourself:",
+            count > 1 ? "these files" : vms_source_name(count ? paths[0] : "-"));
+    for (const struct vms_runtime *const *runtime = vms_runtimes; *runtime; runtime++)
+        if ((*runtime)->how_to_capture)
+            fprintf(stderr, "  %-15s %s\n", (*runtime)->title, (*runtime)->how_to_capture);
+    return VMS_EXIT_ERROR;
+}
+
+bool vms_logs_read(const struct vms_arguments *arguments, const char *const *paths, size_t count,
+                   unsigned flags, struct vms_logs *logs) {
+    static const char *const standard_input[] = {"-"};
+    *logs = (struct vms_logs){0};
+    if (!count && isatty(STDIN_FILENO))
+        return !vms_complain_of_usage(arguments->command, "name a log to read, or - for stdin");
+    struct vms_error err;
+    int64_t next_progress_ns = vms_monotonic_ns() + 500 * VMS_MS;
+    struct vms_load_options options = {.format = vms_argument(arguments, &vms_option_format),
+                                       .all_phases = flags & VMS_WITH_PHASES,
+                                       .progress = show_progress,
+                                       .context = &next_progress_ns};
+    /* Narrowing the empty timeline checks the options before a long read. */
+    bool read = vms_logs_narrow(arguments, &logs->timeline, &err) &&
+                vms_load(count ? paths : standard_input, count ? count : 1, &options, &logs->timeline, &err);
+    vms_show_progress("");
+    /* A JIT profile is one enormous line. */
+    if (!read && err.status == VMS_ERR_LIMIT && count == 1 && !logs->timeline.streams.count &&
+        vms_is_jit_input(paths[0]))
+        read = true;
+    read = read && vms_logs_narrow(arguments, &logs->timeline, &err) &&
+           (flags & VMS_WITHOUT_ANALYSIS || vms_analyse(&logs->timeline, &logs->analysis, &err));
+    if (!read)
+        return !vms_complain("%s", err.message);
+    show_warnings(&logs->timeline);
+    return logs->timeline.streams.count || flags & VMS_MAY_BE_EMPTY ||
+           !vms_logs_complain_of_no_records(paths, count);
+}
+
+void vms_logs_free(struct vms_logs *logs) {
+    vms_analysis_free(&logs->analysis);
+    vms_timeline_free(&logs->timeline);
+}

@@ -1,0 +1,120 @@
+#include "cli/output.h"
+
+#include "cli/terminal.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+static struct sigaction old_actions[VMS_COUNT(fatal_signals)];
+static const char *volatile unfinished;
+
+/* Removes the temporary file, then lets the signal do what it would have done. */
+static void on_signal(int number) {
+    if (unfinished)
+        unlink(unfinished);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void guard(const char *temporary) {
+    unfinished = temporary;
+    for (size_t i = 0; i < VMS_COUNT(fatal_signals); i++) {
+        sigaction(fatal_signals[i], NULL, &old_actions[i]);
+        /* Past a file size limit the write should fail, as on a full disk. */
+        struct sigaction action = {.sa_handler = fatal_signals[i] == SIGXFSZ ? SIG_IGN : on_signal};
+        if (old_actions[i].sa_handler == SIG_DFL)
+            sigaction(fatal_signals[i], &action, NULL);
+    }
+}
+
+static void release(struct vms_output *output) {
+    for (size_t i = 0; unfinished && i < VMS_COUNT(fatal_signals); i++)
+        sigaction(fatal_signals[i], &old_actions[i], NULL);
+    unfinished = NULL;
+    free(output->target);
+    free(output->temporary);
+    *output = (struct vms_output){0};
+}
+
+bool vms_output_spares_path(const char *path, const char *input) {
+    struct stat to, from;
+    bool is_stdin = strcmp(input, "-") == 0;
+    if (stat(path, &to) != 0 || !S_ISREG(to.st_mode) ||
+        (is_stdin ? fstat(STDIN_FILENO, &from) : stat(input, &from)) != 0 || to.st_dev != from.st_dev ||
+        to.st_ino != from.st_ino)
+        return true;
+    return !vms_complain("%s is an input; choose another name for the output", path);
+}
+
+bool vms_output_spares(const char *path, const struct vms_timeline *timeline) {
+    for (size_t i = 0; i < timeline->files.count; i++)
+        if (!timeline->files.items[i].is_bystander &&
+            !vms_output_spares_path(path, timeline->files.items[i].path))
+            return false;
+    return vms_output_spares_path(path, "-");
+}
+
+static bool fail(struct vms_output *output) {
+    vms_say("cannot write %s: %s", output->path, strerror(errno));
+    vms_output_abandon(output);
+    return false;
+}
+
+static mode_t default_mode(void) {
+    mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+bool vms_output_open(struct vms_output *output, const char *path) {
+    *output = (struct vms_output){.path = path};
+    if (strcmp(path, "-") == 0) {
+        output->file = stdout;
+        return true;
+    }
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode))
+        return (output->file = fopen(path, "we")) || fail(output);
+    /* Through a symbolic link, the file that it names is replaced. */
+    if (!(output->target = exists ? realpath(path, NULL) : strdup(path)))
+        return fail(output);
+    const char *name = vms_base_name(output->target);
+    char *temporary;
+    if (asprintf(&temporary, "%.*s.vmscope-XXXXXX", (int)(name - output->target), output->target) < 0)
+        return fail(output);
+    guard(output->temporary = temporary);
+    int fd = mkstemp(temporary);
+    if (fd >= 0 &&
+        (fchmod(fd, exists ? old.st_mode & 0777 : default_mode()) != 0 || !(output->file = fdopen(fd, "w"))))
+        close(fd);
+    return output->file || fail(output);
+}
+
+bool vms_output_commit(struct vms_output *output) {
+    if (fflush(output->file) != 0 || ferror(output->file)) {
+        if (errno != EPIPE)
+            return fail(output);
+        vms_output_abandon(output);
+        return true;
+    }
+    FILE *file = output->file;
+    output->file = NULL;
+    if ((file != stdout && fclose(file) != 0) ||
+        (output->temporary && rename(output->temporary, output->target) != 0))
+        return fail(output);
+    release(output);
+    return true;
+}
+
+void vms_output_abandon(struct vms_output *output) {
+    if (output->file && output->file != stdout)
+        fclose(output->file);
+    if (output->temporary)
+        unlink(output->temporary);
+    release(output);
+}

@@ -1,0 +1,271 @@
+#include "input/envelope.h"
+
+enum {
+    MOST_LAYERS = 8,
+    LONGEST_LABEL = 100
+};
+
+static void add_origin(struct vms_envelope *envelope, const char *label, struct vms_span name) {
+    size_t gap = envelope->origin_len > 0, label_len = strlen(label);
+    if (!name.len || envelope->origin_len + gap + label_len + name.len > sizeof envelope->origin)
+        return;
+    char *end = envelope->origin + envelope->origin_len;
+    *end = ' ';
+    end = mempcpy(mempcpy(end + gap, label, label_len), name.at, name.len);
+    envelope->origin_len = (size_t)(end - envelope->origin);
+}
+
+/* The finest stamp wins; a shipper's own is usually finer than one that a process manager added inside. */
+static void add_stamp(struct vms_envelope *envelope, struct vms_stamp stamp) {
+    if (envelope->arrival.kind == VMS_STAMP_NONE || stamp.resolution_ns < envelope->arrival.resolution_ns)
+        envelope->arrival = stamp;
+}
+
+/* Host, container and program names. */
+static struct vms_span take_label(struct vms_span *text) {
+    struct vms_span label = {text->at, 0};
+    for (; label.len < text->len && label.len < LONGEST_LABEL; label.len++) {
+        char c = text->at[label.len];
+        if (!vms_is_letter(c) && !vms_is_digit(c) && c != '-' && c != '_' && c != '.' && c != '/' && c != '@')
+            break;
+    }
+    vms_skip(text, label.len);
+    return label;
+}
+
+static struct vms_span take_digits(struct vms_span *text) {
+    struct vms_span digits = {text->at, 0};
+    while (digits.len < text->len && vms_is_digit(text->at[digits.len]))
+        digits.len++;
+    vms_skip(text, digits.len);
+    return digits;
+}
+
+/* The space that ends a prefix. An empty line has lost it to trimming. */
+static bool take_gap(struct vms_span *text) {
+    return !text->len || vms_take(text, " ") || vms_take(text, "\t") || vms_span_is(*text, "\r");
+}
+
+/* "web1 node[699]: " or "node[699]: " from syslog and journald; "app[web.1]: " from Heroku. */
+static bool take_syslog_tag(struct vms_span *text, bool needs_process, struct vms_envelope *envelope) {
+    struct vms_span rest = *text, host = {"", 0}, tag = take_label(&rest), process = {"", 0};
+    if (tag.len && vms_take(&rest, " ")) {
+        host = tag;
+        tag = take_label(&rest);
+    }
+    if (vms_take(&rest, "[")) {
+        process = take_label(&rest);
+        if (!vms_take(&rest, "]"))
+            return false;
+    }
+    if (!tag.len || (!process.len && (needs_process || !host.len)) || !vms_take(&rest, ":") ||
+        !take_gap(&rest))
+        return false;
+    add_origin(envelope, "", host);
+    add_origin(envelope, "", tag);
+    add_origin(envelope, vms_is_digit(vms_peek(process)) ? "pid " : "", process);
+    *text = rest;
+    return true;
+}
+
+static bool take_logcat_level(struct vms_span *text, char after) {
+    if (text->len < 2 || text->at[1] != after || !memchr("VDIWEFA", text->at[0], 7))
+        return false;
+    vms_skip(text, 2);
+    return true;
+}
+
+/* "D/Mono    ( 4321): " */
+static bool take_logcat_brief(struct vms_span *text, struct vms_envelope *envelope) {
+    struct vms_span rest = *text;
+    if (!take_logcat_level(&rest, '/') || !take_label(&rest).len)
+        return false;
+    vms_skip_spaces(&rest);
+    if (!vms_take(&rest, "("))
+        return false;
+    vms_skip_spaces(&rest);
+    struct vms_span pid = take_digits(&rest);
+    if (!pid.len || !vms_take(&rest, "):") || !take_gap(&rest))
+        return false;
+    add_origin(envelope, "pid ", pid);
+    *text = rest;
+    return true;
+}
+
+/* Android Studio, after "8841-8841": "/com.example D/Mono: " or "  Mono   com.example   D  " */
+static bool take_studio_tag(struct vms_span *rest) {
+    struct vms_span word;
+    bool slashed = vms_take(rest, "/");
+    if (!vms_take_word(rest, &word) || (!slashed && !vms_take_word(rest, &word)))
+        return false;
+    vms_skip_spaces(rest);
+    if (slashed)
+        return take_logcat_level(rest, '/') && vms_take_through(rest, ":", NULL) && take_gap(rest);
+    return take_logcat_level(rest, ' ') && take_gap(rest);
+}
+
+/* " 4321  4321 D Mono    : ", and Android Studio's forms. */
+static bool take_logcat_thread(struct vms_span *text, struct vms_envelope *envelope) {
+    struct vms_span rest = *text;
+    vms_skip_spaces(&rest);
+    struct vms_span pid = take_digits(&rest);
+    bool studio = vms_take(&rest, "-");
+    vms_skip_spaces(&rest);
+    if (!pid.len || !take_digits(&rest).len)
+        return false;
+    if (studio ? !take_studio_tag(&rest)
+               : !(vms_take(&rest, " ") && take_logcat_level(&rest, ' ') &&
+                   vms_take_through(&rest, ":", NULL) && take_gap(&rest)))
+        return false;
+    add_origin(envelope, "pid ", pid);
+    *text = rest;
+    return true;
+}
+
+/* CRI: "stdout F " for a full line or its last piece, "stdout P " for another piece. */
+static bool take_cri_tag(struct vms_span *text, struct vms_envelope *envelope) {
+    struct vms_span rest = *text;
+    bool on_stderr = vms_take(&rest, "stderr ");
+    if (!on_stderr && !vms_take(&rest, "stdout "))
+        return false;
+    bool partial = vms_take(&rest, "P");
+    if ((!partial && !vms_take(&rest, "F")) || !take_gap(&rest))
+        return false;
+    envelope->splits_lines = true;
+    envelope->is_partial = partial;
+    envelope->on_stderr = on_stderr;
+    *text = rest;
+    return true;
+}
+
+/* "2026-12-25T15:57:45.385+0530: " is JDK 8's own, and marks the start of an event, not its arrival. */
+static bool is_jvm_date(struct vms_span stamp, struct vms_span after) {
+    return stamp.len == 28 && stamp.at[10] == 'T' && stamp.at[19] == '.' && vms_peek(after) == ':';
+}
+
+/* A leading time, from docker logs -t, kubectl, pm2, ts or a CI job, and what follows it in other shippers.
+ */
+static bool take_stamped(struct vms_unwrapper *unwrapper, struct vms_span *text,
+                         struct vms_envelope *envelope) {
+    struct vms_span rest = *text;
+    struct vms_stamp stamp;
+    bool bracketed = vms_take(&rest, "[");
+    if (!vms_take_stamp(&rest, &stamp) && !vms_take_yearless_stamp(&rest, &unwrapper->calendar, &stamp))
+        return false;
+    /* Jenkins writes [...Z]; the JVM's bracketed times have a numeric zone. */
+    if (bracketed ? rest.at[-1] != 'Z' || !vms_take(&rest, "]")
+                  : is_jvm_date(vms_span_between(text->at, rest.at), rest))
+        return false;
+    bool colon = vms_take(&rest, ":");
+    if (!take_gap(&rest))
+        return false;
+    add_stamp(envelope, stamp);
+    *text = rest;
+    if (!colon && !take_cri_tag(text, envelope) && !take_logcat_thread(text, envelope))
+        take_syslog_tag(text, stamp.kind != VMS_STAMP_NO_YEAR, envelope);
+    return true;
+}
+
+/* "web-1  | " from compose; "0|api      | " from pm2; "[pod/web-5d9/app] " from kubectl --prefix. */
+static bool take_named(struct vms_span *text, struct vms_envelope *envelope) {
+    struct vms_span rest = *text, name;
+    if (vms_take(&rest, "[pod/")) {
+        name = take_label(&rest);
+        if (!vms_take(&rest, "]"))
+            return false;
+    } else {
+        name = take_label(&rest);
+        if (vms_is_digit(vms_peek(name)) && rest.len > 1 && rest.at[1] != ' ' && vms_take(&rest, "|"))
+            name = vms_span_between(name.at, vms_span_end(take_label(&rest)));
+        vms_skip_spaces(&rest);
+        if (!vms_take(&rest, "|"))
+            return false;
+    }
+    if (!name.len || !take_gap(&rest))
+        return false;
+    add_origin(envelope, "", name);
+    *text = rest;
+    return true;
+}
+
+/* A Markdown quote, a dashboard's box, or the byte-order mark of a file that was joined on. */
+static bool take_decoration(struct vms_span *text) {
+    static const char bar[] = "│";
+    if (vms_take(text, bar)) {
+        *text = vms_trim_end(*text);
+        if (vms_ends_with(*text, bar))
+            text->len -= strlen(bar);
+        vms_take(text, " ");
+        return true;
+    }
+    return vms_take(text, "> ") || vms_take(text, "\xef\xbb\xbf");
+}
+
+static void add_stamp_text(struct vms_envelope *envelope, struct vms_span text) {
+    struct vms_stamp stamp;
+    if (vms_take_stamp(&text, &stamp))
+        add_stamp(envelope, stamp);
+}
+
+/* docker: {"log":"text\n","stream":"stdout","time":"..."}, with no newline if the line goes on. */
+static void open_docker(struct vms_json line, struct vms_span *text, struct vms_envelope *envelope) {
+    envelope->splits_lines = true;
+    envelope->is_partial = !vms_ends_with(*text, "\n");
+    envelope->on_stderr = vms_span_is(vms_json_text(vms_json_member(line, "stream")), "stderr");
+    add_stamp_text(envelope, vms_json_text(vms_json_member(line, "time")));
+}
+
+/* journalctl -o json */
+static void open_journal(struct vms_json line, struct vms_envelope *envelope) {
+    struct vms_span time = vms_json_text(vms_json_member(line, "__REALTIME_TIMESTAMP"));
+    int64_t us;
+    if (vms_take_int(&time, &us) && us < INT64_MAX / 2 / VMS_US)
+        add_stamp(envelope, (struct vms_stamp){us * VMS_US, VMS_US, VMS_STAMP_UTC});
+    add_origin(envelope, "", vms_json_text(vms_json_member(line, "SYSLOG_IDENTIFIER")));
+    add_origin(envelope, "pid ", vms_json_text(vms_json_member(line, "_PID")));
+}
+
+/* pm2 logs --json: {"message":"text\n","timestamp":"...","type":"out","process_id":0,"app_name":"api"} */
+static void open_pm2(struct vms_json line, struct vms_envelope *envelope) {
+    add_stamp_text(envelope, vms_json_text(vms_json_member(line, "timestamp")));
+    add_origin(envelope, "", vms_json_text(vms_json_member(line, "app_name")));
+}
+
+static bool take_json(struct vms_unwrapper *unwrapper, struct vms_span *text, struct vms_envelope *envelope) {
+    if (vms_peek(*text) != '{')
+        return false;
+    bool docker = vms_starts_with(*text, "{\"log\":"), pm2 = vms_starts_with(*text, "{\"message\":");
+    if (!docker && !pm2 && !vms_find(*text, "\"__REALTIME_TIMESTAMP\""))
+        return false;
+    struct vms_json line;
+    if ((!unwrapper->json && !(unwrapper->json = vms_json_parser_new())) ||
+        vms_json_parse(unwrapper->json, *text, &line))
+        return false;
+    struct vms_json inside = vms_json_member(line, docker ? "log" : pm2 ? "message" : "MESSAGE");
+    if (vms_json_type(inside) != VMS_JSON_STRING)
+        return false;
+    *text = vms_json_text(inside);
+    if (docker)
+        open_docker(line, text, envelope);
+    else if (pm2)
+        open_pm2(line, envelope);
+    else
+        open_journal(line, envelope);
+    return true;
+}
+
+bool vms_unwrap(struct vms_unwrapper *unwrapper, struct vms_span *text, struct vms_envelope *envelope) {
+    for (int layer = 0; layer < MOST_LAYERS && text->len && !envelope->splits_lines; layer++) {
+        if (take_json(unwrapper, text, envelope))
+            return true;
+        if (!vms_may_have_envelope(*text) ||
+            !(take_stamped(unwrapper, text, envelope) || take_logcat_brief(text, envelope) ||
+              take_named(text, envelope) || take_decoration(text)))
+            break;
+    }
+    return envelope->splits_lines;
+}
+
+void vms_unwrapper_free(struct vms_unwrapper *unwrapper) {
+    vms_json_parser_free(unwrapper->json);
+}

@@ -1,0 +1,39 @@
+/* envelope.h - what log shippers, terminals and comment boxes put around a line. */
+#ifndef VMS_INPUT_ENVELOPE_H
+#define VMS_INPUT_ENVELOPE_H
+
+#include "base/json.h"
+#include "base/stamp.h"
+
+/* What the envelopes of one line said. */
+struct vms_envelope {
+    struct vms_stamp arrival;
+    char origin[128];
+    size_t origin_len;
+    bool splits_lines; /* This shipper cuts long lines into pieces... */
+    bool is_partial;   /* ...and more of this one follows, */
+    bool on_stderr;    /* in the next piece from the same descriptor. */
+};
+
+/* Zero it at the start of a log. */
+struct vms_unwrapper {
+    struct vms_calendar calendar;
+    struct vms_json_parser *json;
+};
+
+/* False for the bulk of bare GC lines, which start with a bracket and a number, or are indented. */
+VMS_INLINE bool vms_may_have_envelope(struct vms_span text) {
+    if (text.at[0] != '[')
+        return text.at[0] != ' ';
+    return text.len > 26 &&
+           (text.at[1] == 'p' || (text.at[5] == '-' && (text.at[24] == 'Z' || text.at[20] == 'Z')));
+}
+
+/* Takes envelopes off `text`, outermost first. Returns true after a container (JSON, or a shipper that splits
+ * lines): `text` is then raw output again, which may hold colour, line breaks and further envelopes, and may
+ * point into the unwrapper until its next use. */
+bool vms_unwrap(struct vms_unwrapper *unwrapper, struct vms_span *text, struct vms_envelope *envelope);
+
+void vms_unwrapper_free(struct vms_unwrapper *unwrapper);
+
+#endif

@@ -1,0 +1,209 @@
+#include "input/lines.h"
+
+#include "base/limits.h"
+#include "base/memory.h"
+#include "input/envelope.h"
+
+#include <stdlib.h>
+
+enum {
+    ESCAPE = 0x1b,
+    MOST_CONTAINERS = 3
+};
+
+/* The pieces so far of a line that a shipper split. */
+struct pieces {
+    struct vms_buffer text;
+    struct vms_envelope envelope;
+};
+
+/* One level of containers: a docker line may hold a pm2 JSON line. */
+struct level {
+    struct vms_buffer colourless;
+    struct vms_unwrapper unwrapper;
+    struct pieces pieces[2]; /* For stdout and stderr. */
+};
+
+struct vms_lines {
+    vms_line_handler *handle;
+    void *context;
+    struct vms_error *err;
+    int64_t number;
+    bool unterminated;
+    struct vms_buffer unfinished; /* The start of a line whose end has not been fed yet. */
+    struct level levels[MOST_CONTAINERS];
+};
+
+struct vms_lines *vms_lines_new(vms_line_handler *handle, void *context) {
+    struct vms_lines *lines = calloc(1, sizeof *lines);
+    if (lines) {
+        lines->handle = handle;
+        lines->context = context;
+        lines->number = 1;
+    }
+    return lines;
+}
+
+static bool refuse_length(const struct vms_lines *lines) {
+    return vms_fail(lines->err, VMS_ERR_LIMIT,
+                    "line %lld is longer than the limit of %d MB; is this a text log?",
+                    (long long)lines->number, (int)(VMS_MAX_LINE_BYTES / VMS_MB));
+}
+
+static bool extend(const struct vms_lines *lines, struct vms_buffer *line, struct vms_span more) {
+    if (line->count + more.len > VMS_MAX_LINE_BYTES)
+        return refuse_length(lines);
+    return vms_buffer_add(line, more) || vms_fail_memory(lines->err);
+}
+
+/* Skips what follows an ESC: "[36m", "]0;title\a", "(B", or one character. */
+static void skip_sequence(struct vms_span *text) {
+    if (vms_take(text, "[")) {
+        while (text->len && text->at[0] >= 0x20 && text->at[0] < 0x40)
+            vms_skip(text, 1);
+    } else if (vms_take(text, "]")) {
+        while (text->len && text->at[0] != '\a' && text->at[0] != ESCAPE)
+            vms_skip(text, 1);
+        vms_take(text, "\x1b");
+    } else {
+        vms_take(text, "(");
+    }
+    vms_skip(text, text->len > 0);
+}
+
+static bool strip_colour(const struct vms_lines *lines, struct vms_buffer *colourless,
+                         struct vms_span *text) {
+    struct vms_span rest = *text, plain;
+    if (!vms_find_char(rest, ESCAPE))
+        return true;
+    colourless->count = 0;
+    while (vms_take_through(&rest, "\x1b", &plain)) {
+        if (!extend(lines, colourless, plain))
+            return false;
+        skip_sequence(&rest);
+    }
+    if (!extend(lines, colourless, rest))
+        return false;
+    *text = vms_buffer_span(colourless);
+    return true;
+}
+
+static bool hand_on(const struct vms_lines *lines, struct vms_span text,
+                    const struct vms_envelope *envelope) {
+    struct vms_line line = {.text = vms_trim_end(text),
+                            .origin = {envelope->origin, envelope->origin_len},
+                            .arrival = envelope->arrival,
+                            .number = lines->number,
+                            .unterminated = lines->unterminated};
+    return !line.text.len || lines->handle(lines->context, &line);
+}
+
+/* A carriage return starts the terminal's line afresh, as after a progress bar. */
+static bool hand_on_parts(const struct vms_lines *lines, struct vms_span text,
+                          const struct vms_envelope *envelope) {
+    for (struct vms_span part; vms_take_through(&text, "\r", &part);)
+        if (!hand_on(lines, part, envelope))
+            return false;
+    return hand_on(lines, text, envelope);
+}
+
+static bool open_line(struct vms_lines *lines, int depth, struct vms_span text, struct vms_envelope envelope);
+
+/* What a container held: any number of lines. */
+static bool open_content(struct vms_lines *lines, int depth, struct vms_span text,
+                         struct vms_envelope envelope) {
+    envelope.splits_lines = false;
+    for (struct vms_span line; vms_take_through(&text, "\n", &line);)
+        if (!open_line(lines, depth + 1, line, envelope))
+            return false;
+    return open_line(lines, depth + 1, text, envelope);
+}
+
+static bool open_pieces(struct vms_lines *lines, int depth, struct pieces *pieces) {
+    struct vms_span text = vms_buffer_span(&pieces->text);
+    pieces->text.count = 0;
+    return open_content(lines, depth, text, pieces->envelope);
+}
+
+static bool open_line(struct vms_lines *lines, int depth, struct vms_span text,
+                      struct vms_envelope envelope) {
+    if (depth == MOST_CONTAINERS || !text.len)
+        return hand_on(lines, text, &envelope);
+    struct level *level = &lines->levels[depth];
+    if (!strip_colour(lines, &level->colourless, &text))
+        return false;
+    if (!vms_unwrap(&level->unwrapper, &text, &envelope))
+        return hand_on_parts(lines, text, &envelope);
+    struct pieces *pieces = &level->pieces[envelope.on_stderr];
+    if (!envelope.splits_lines || (!envelope.is_partial && !pieces->text.count))
+        return open_content(lines, depth, text, envelope);
+    if (envelope.is_partial && vms_ends_with(text, "\r")) /* The file's line ending, not the program's. */
+        text.len--;
+    pieces->envelope = envelope;
+    return extend(lines, &pieces->text, text) && (envelope.is_partial || open_pieces(lines, depth, pieces));
+}
+
+/* `is_plain` promises that there is no ESC or CR in the text. */
+VMS_INLINE bool take_line(struct vms_lines *lines, struct vms_span text, bool is_plain) {
+    static const struct vms_envelope none;
+    if (text.len > VMS_MAX_LINE_BYTES)
+        return refuse_length(lines);
+    bool taken = !text.len || (is_plain && !vms_may_have_envelope(text) ? hand_on(lines, text, &none)
+                                                                        : open_line(lines, 0, text, none));
+    lines->number++;
+    return taken;
+}
+
+static bool take_unfinished(struct vms_lines *lines) {
+    struct vms_span text = vms_buffer_span(&lines->unfinished);
+    lines->unfinished.count = 0;
+    return take_line(lines, text, false);
+}
+
+/* Rotation by truncating leaves a hole of any size, which reads as NULs, before the next line. */
+VMS_INLINE void skip_hole(struct vms_span *bytes) {
+    while (bytes->len && bytes->at[0] == '\0')
+        vms_skip(bytes, 1);
+}
+
+bool vms_lines_feed(struct vms_lines *lines, struct vms_span bytes, struct vms_error *err) {
+    lines->err = err;
+    struct vms_span text;
+    if (lines->unfinished.count) {
+        if (!vms_take_through(&bytes, "\n", &text))
+            return extend(lines, &lines->unfinished, bytes);
+        if (!extend(lines, &lines->unfinished, text) || !take_unfinished(lines))
+            return false;
+    }
+    bool is_plain = !vms_find_char(bytes, ESCAPE) && !vms_find_char(bytes, '\r');
+    for (skip_hole(&bytes); vms_take_through(&bytes, "\n", &text); skip_hole(&bytes))
+        if (!take_line(lines, text, is_plain))
+            return false;
+    return extend(lines, &lines->unfinished, bytes);
+}
+
+bool vms_lines_end_file(struct vms_lines *lines, struct vms_error *err) {
+    lines->err = err;
+    lines->unterminated = true;
+    bool taken = !lines->unfinished.count || take_unfinished(lines);
+    lines->number--;
+    for (int depth = 0; depth < MOST_CONTAINERS; depth++)
+        for (size_t i = 0; i < VMS_COUNT(lines->levels[depth].pieces); i++)
+            taken = taken && open_pieces(lines, depth, &lines->levels[depth].pieces[i]);
+    lines->unterminated = false;
+    lines->number = 1;
+    return taken;
+}
+
+void vms_lines_free(struct vms_lines *lines) {
+    if (!lines)
+        return;
+    for (struct level *level = lines->levels; level < lines->levels + MOST_CONTAINERS; level++) {
+        free(level->colourless.items);
+        vms_unwrapper_free(&level->unwrapper);
+        for (size_t i = 0; i < VMS_COUNT(level->pieces); i++)
+            free(level->pieces[i].text.items);
+    }
+    free(lines->unfinished.items);
+    free(lines);
+}

@@ -1,0 +1,103 @@
+#include "input/pump.h"
+
+#include "base/number.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+enum {
+    BLOCK_BYTES = 256 * 1024,
+    BLOCK_COUNT = 16
+};
+
+struct block {
+    size_t count; /* 0 at the end, or after a failure. */
+    int64_t position;
+    char bytes[BLOCK_BYTES];
+};
+
+/* A ring of blocks: one thread fills it, the other empties it. */
+struct ring {
+    struct vms_source *source;
+    struct vms_error *err;
+    bool failed;
+    struct block *blocks;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    size_t filled, emptied;
+    bool abandoned;
+};
+
+static void fill(struct ring *ring, struct block *block) {
+    ring->failed = !vms_source_read(ring->source, block->bytes, BLOCK_BYTES, &block->count, ring->err);
+    if (ring->failed)
+        block->count = 0;
+    block->position = vms_source_position(ring->source);
+}
+
+static void *fill_ring(void *context) {
+    struct ring *ring = context;
+    for (bool more = true; more;) {
+        struct block *block = &ring->blocks[ring->filled % BLOCK_COUNT];
+        fill(ring, block);
+        more = block->count > 0;
+        pthread_mutex_lock(&ring->lock);
+        ring->filled++;
+        pthread_cond_signal(&ring->changed);
+        while (more && ring->filled - ring->emptied == BLOCK_COUNT && !ring->abandoned)
+            pthread_cond_wait(&ring->changed, &ring->lock);
+        more = more && !ring->abandoned;
+        pthread_mutex_unlock(&ring->lock);
+    }
+    return NULL;
+}
+
+static bool hand_on(const struct block *block, vms_block_handler *handle, void *context) {
+    return block->count && handle(context, (struct vms_span){block->bytes, block->count}, block->position);
+}
+
+/* Returns whether the end was reached. */
+static bool empty_ring(struct ring *ring, vms_block_handler *handle, void *context) {
+    bool at_end = false;
+    pthread_mutex_lock(&ring->lock);
+    while (!ring->abandoned) {
+        while (ring->filled == ring->emptied)
+            pthread_cond_wait(&ring->changed, &ring->lock);
+        pthread_mutex_unlock(&ring->lock);
+        const struct block *block = &ring->blocks[ring->emptied % BLOCK_COUNT];
+        at_end = block->count == 0;
+        bool more = hand_on(block, handle, context);
+        pthread_mutex_lock(&ring->lock);
+        ring->emptied++;
+        ring->abandoned = !more;
+        /* Waking a thread costs about as much as parsing a block, so let half the ring drain first. */
+        if (!more || ring->filled - ring->emptied <= BLOCK_COUNT / 2)
+            pthread_cond_signal(&ring->changed);
+    }
+    pthread_mutex_unlock(&ring->lock);
+    return at_end;
+}
+
+bool vms_pump(struct vms_source *source, vms_block_handler *handle, void *context, struct vms_error *err) {
+    /* A pipe's writer is already on another core, and a thread blocked on it could not be stopped. */
+    bool threaded = vms_source_size(source) > BLOCK_BYTES;
+    struct ring ring = {.source = source,
+                        .err = err,
+                        .blocks = malloc(sizeof(struct block) * (threaded ? BLOCK_COUNT : 1)),
+                        .lock = PTHREAD_MUTEX_INITIALIZER,
+                        .changed = PTHREAD_COND_INITIALIZER};
+    if (!ring.blocks)
+        return vms_fail_memory(err);
+    bool at_end = true;
+    pthread_t filler;
+    if (threaded && pthread_create(&filler, NULL, fill_ring, &ring) == 0) {
+        at_end = empty_ring(&ring, handle, context);
+        pthread_join(filler, NULL);
+    } else {
+        do
+            fill(&ring, ring.blocks);
+        while (hand_on(ring.blocks, handle, context));
+    }
+    free(ring.blocks);
+    return !(at_end && ring.failed);
+}

@@ -1,0 +1,211 @@
+#include "input/source.h"
+
+#include "base/json.h"
+#include "base/limits.h"
+#include "input/codec.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    FILE_LAYER,
+    COMPRESSION_LAYER,
+    ENCODING_LAYER,
+    LAYER_COUNT
+};
+enum {
+    LAYER_BYTES = 64 * 1024
+};
+
+/* Decodes the layer below it, or passes it through if its first bytes call for no codec. */
+struct layer {
+    const struct vms_codec *codec;
+    void *state;
+    bool sniffed, drained, corrupt;
+    struct vms_span unused;
+    char buffer[LAYER_BYTES];
+};
+
+struct vms_source {
+    const char *name;
+    int fd;
+    struct vms_span memory;
+    int64_t position, size, delivered;
+    struct layer layers[LAYER_COUNT - 1];
+};
+
+const char *vms_source_name(const char *path) {
+    return strcmp(path, "-") == 0 ? "stdin" : path;
+}
+
+struct vms_source *vms_source_of_memory(const char *name, struct vms_span bytes, struct vms_error *err) {
+    struct vms_source *source = calloc(1, sizeof *source);
+    if (!source) {
+        vms_fail_memory(err);
+        return NULL;
+    }
+    source->name = name;
+    source->fd = -1;
+    source->memory = bytes;
+    source->size = (int64_t)bytes.len;
+    return source;
+}
+
+struct vms_source *vms_source_open(const char *path, struct vms_error *err) {
+    struct vms_source *source = vms_source_of_memory(vms_source_name(path), vms_span_of(""), err);
+    if (!source)
+        return NULL;
+    source->fd =
+        strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3) : open(path, O_RDONLY | O_CLOEXEC);
+    struct stat status;
+    if (source->fd < 0 || fstat(source->fd, &status) != 0) {
+        vms_fail(err, VMS_ERR_IO, "%s: %s", source->name, strerror(errno));
+        vms_source_close(source);
+        return NULL;
+    }
+    source->size = S_ISREG(status.st_mode) ? status.st_size : VMS_ABSENT;
+    return source;
+}
+
+static bool read_file(struct vms_source *source, char *into, size_t size, size_t *count,
+                      struct vms_error *err) {
+    if (source->fd < 0) {
+        *count = size < source->memory.len ? size : source->memory.len;
+        if (*count) {
+            memcpy(into, source->memory.at, *count);
+            vms_skip(&source->memory, *count);
+        }
+    } else {
+        ssize_t got;
+        while ((got = read(source->fd, into, size)) < 0)
+            if (errno != EINTR)
+                return vms_fail(err, VMS_ERR_IO, "%s: %s", source->name, strerror(errno));
+        *count = (size_t)got;
+    }
+    source->position += (int64_t)*count;
+    return true;
+}
+
+static bool read_layer(struct vms_source *source, int level, char *into, size_t size, size_t *count,
+                       struct vms_error *err);
+
+/* Adds to the layer's unused bytes from the one below. */
+static bool refill(struct vms_source *source, int level, struct vms_error *err) {
+    struct layer *layer = &source->layers[level - 1];
+    size_t kept = layer->unused.len, count = 0;
+    if (kept)
+        memmove(layer->buffer, layer->unused.at, kept);
+    bool read = read_layer(source, level - 1, layer->buffer + kept, LAYER_BYTES - kept, &count, err);
+    layer->unused = (struct vms_span){layer->buffer, kept + count};
+    layer->drained = read && count == 0;
+    return read;
+}
+
+static bool sniff(struct vms_source *source, int level, struct vms_error *err) {
+    struct layer *layer = &source->layers[level - 1];
+    while (layer->unused.len < VMS_MAGIC_BYTES && !layer->drained)
+        if (!refill(source, level, err))
+            return false;
+    layer->sniffed = true;
+    const struct vms_codec *const *codec = level == COMPRESSION_LAYER ? vms_compressions : vms_encodings;
+    while (*codec && !(*codec)->recognises(layer->unused))
+        codec++;
+    if (*codec && !(layer->state = (*codec)->open()))
+        return vms_fail_memory(err);
+    layer->codec = *codec;
+    if (level == ENCODING_LAYER)
+        vms_take(&layer->unused, "\xef\xbb\xbf");
+    return true;
+}
+
+static bool decode(struct vms_source *source, int level, char *into, size_t size, size_t *count,
+                   struct vms_error *err) {
+    struct layer *layer = &source->layers[level - 1];
+    while (!layer->corrupt) {
+        size_t before = layer->unused.len;
+        layer->corrupt = !layer->codec->decode(layer->state, &layer->unused, into, size, count);
+        if (*count)
+            return true;
+        if (layer->corrupt || layer->unused.len < before)
+            continue;
+        if (layer->drained)
+            return (before == 0 && layer->codec->is_whole(layer->state)) ||
+                   vms_fail(err, VMS_ERR_FORMAT, "%s: the %s data is cut short", source->name,
+                            layer->codec->name);
+        if (!refill(source, level, err))
+            return false;
+    }
+    return vms_fail(err, VMS_ERR_FORMAT, "%s: the %s data is corrupt", source->name, layer->codec->name);
+}
+
+static bool read_layer(struct vms_source *source, int level, char *into, size_t size, size_t *count,
+                       struct vms_error *err) {
+    *count = 0;
+    if (level == FILE_LAYER)
+        return read_file(source, into, size, count, err);
+    struct layer *layer = &source->layers[level - 1];
+    if (!layer->sniffed && !sniff(source, level, err))
+        return false;
+    if (layer->codec)
+        return decode(source, level, into, size, count, err);
+    if (!layer->unused.len)
+        return read_layer(source, level - 1, into, size, count, err);
+    *count = size < layer->unused.len ? size : layer->unused.len;
+    memcpy(into, layer->unused.at, *count);
+    vms_skip(&layer->unused, *count);
+    return true;
+}
+
+bool vms_source_read(struct vms_source *source, char *into, size_t size, size_t *count,
+                     struct vms_error *err) {
+    if (source->delivered > VMS_EXPANSION_FREE_BYTES &&
+        source->delivered / VMS_MAX_EXPANSION > source->position)
+        return vms_fail(err, VMS_ERR_LIMIT,
+                        "%s: expands more than %d times, which no real log does; "
+                        "to read it anyway, decompress it into a pipe",
+                        source->name, VMS_MAX_EXPANSION);
+    bool read = read_layer(source, ENCODING_LAYER, into, size, count, err);
+    source->delivered += (int64_t)*count;
+    return read;
+}
+
+bool vms_source_read_all(struct vms_source *source, struct vms_buffer *into, struct vms_error *err) {
+    size_t count = 0, expected = (size_t)vms_min(vms_or(source->size, 0), VMS_MAX_DOCUMENT_BYTES);
+    for (bool first = true; first || count; first = false) {
+        if (!VMS_RESERVE(*into, (first ? expected : 0) + LAYER_BYTES + VMS_JSON_PADDING))
+            return vms_fail_memory(err);
+        size_t room = into->capacity - into->count - VMS_JSON_PADDING;
+        bool read = vms_source_read(source, into->items + into->count,
+                                    (size_t)vms_min((int64_t)room, 16 * VMS_MB), &count, err);
+        into->count += read ? count : 0;
+        memset(into->items + into->count, 0, VMS_JSON_PADDING);
+        if (!read)
+            return false;
+        if (into->count > VMS_MAX_DOCUMENT_BYTES || source->size > VMS_MAX_DOCUMENT_BYTES)
+            return vms_fail(err, VMS_ERR_LIMIT, "%s: larger than the %d MB that can be read as one document",
+                            source->name, (int)(VMS_MAX_DOCUMENT_BYTES / VMS_MB));
+    }
+    return true;
+}
+
+int64_t vms_source_position(const struct vms_source *source) {
+    return source->position;
+}
+
+int64_t vms_source_size(const struct vms_source *source) {
+    return source->size;
+}
+
+void vms_source_close(struct vms_source *source) {
+    if (!source)
+        return;
+    for (size_t i = 0; i < VMS_COUNT(source->layers); i++)
+        if (source->layers[i].codec)
+            source->layers[i].codec->close(source->layers[i].state);
+    if (source->fd >= 0)
+        close(source->fd);
+    free(source);
+}

@@ -1,0 +1,28 @@
+/* sink_state.h - the inside of a sink, shared by sink.c and the log that drives the readers. */
+#ifndef VMS_READ_SINK_STATE_H
+#define VMS_READ_SINK_STATE_H
+
+#include "read/load.h"
+#include "read/reader.h"
+
+/* A reader, with the runtime that lists it. */
+struct vms_format {
+    const struct vms_reader *reader;
+    const struct vms_runtime *runtime;
+};
+
+struct vms_sink {
+    struct vms_timeline *timeline;
+    const struct vms_load_options *options;
+    struct vms_error *err;
+    bool failed, file_stopped;
+
+    const char *log_name;
+    uint32_t file;
+    const struct vms_format *format; /* Being called. */
+    const char *origin;              /* Of the state being called. */
+    int64_t foreign_lines;
+    struct vms_json_parser *json;
+};
+
+#endif

@@ -1,0 +1,299 @@
+/* summary_json.c - the summary for programs. docs/json.md describes it; keys are added, never renamed. */
+#include "render/summary.h"
+
+#include "base/json_writer.h"
+
+#include <stdio.h>
+
+static void put_name(struct vms_json_writer *json, const char *key, const struct vms_timeline *timeline,
+                     vms_name name) {
+    vms_json_put_text(json, key, name ? vms_name_text(timeline, name) : NULL);
+}
+
+static void put_stamp(struct vms_json_writer *json, const char *key, struct vms_stamp stamp) {
+    vms_json_put_text(json, key, stamp.kind == VMS_STAMP_NONE ? NULL : vms_format_stamp(stamp).text);
+}
+
+static void put_distribution(struct vms_json_writer *json, const struct vms_distribution *pause) {
+    vms_json_put_int(json, "pauses", pause->count);
+    vms_json_begin_object(json, "pause_ms");
+    vms_json_put_ms(json, "total", pause->total_ns);
+    vms_json_put_ms(json, "mean", pause->mean_ns);
+    vms_json_put_ms(json, "stddev", pause->stddev_ns);
+    vms_json_put_ms(json, "min", pause->min_ns);
+    vms_json_put_ms(json, "p50", pause->p50_ns);
+    vms_json_put_ms(json, "p90", pause->p90_ns);
+    vms_json_put_ms(json, "p95", pause->p95_ns);
+    vms_json_put_ms(json, "p99", pause->p99_ns);
+    vms_json_put_ms(json, "p999", pause->p999_ns);
+    vms_json_put_ms(json, "max", pause->max_ns);
+    vms_json_end_object(json);
+}
+
+static void put_event(struct vms_json_writer *json, const char *key, const struct vms_timeline *timeline,
+                      const struct vms_stream *stream, const struct vms_event *event) {
+    const struct vms_file *file = &timeline->files.items[event->place.file];
+    vms_json_begin_object(json, key);
+    vms_json_put_ms(json, "duration_ms", event->duration_ns);
+    vms_json_put_ms(json, "start_ms", event->start_ns);
+    put_stamp(json, "wall_time", vms_stream_wall_time(stream, event->start_ns));
+    vms_json_put_text(json, "type", vms_type_word(event->type));
+    vms_json_put_text(json, "kind", vms_kind_word(event->kind));
+    put_name(json, "title", timeline, event->title);
+    put_name(json, "cause", timeline, event->cause);
+    vms_json_put_text(json, "file", file->path);
+    vms_json_put_int(json, file->binary ? "offset" : "line", (int64_t)event->place.position);
+    vms_json_end_object(json);
+}
+
+static void put_identity(struct vms_json_writer *json, const struct vms_stats *stats) {
+    static const char *const clocks[] = {"none", "runtime", "arrival"};
+    const struct vms_stream *stream = stats->stream;
+    vms_json_put_text(json, "name", stream->name);
+    vms_json_put_text(json, "runtime", stream->runtime->id);
+    vms_json_put_text(json, "format", stream->format);
+    vms_json_put_text(json, "log", stream->log);
+    vms_json_put_text(json, "collector", stream->collector);
+    vms_json_put_text(json, "version", stream->version);
+    vms_json_put_int(json, "pid", stream->pid);
+    vms_json_put_text(json, "clock", clocks[stream->clock]);
+    vms_json_put_ms(json, "start_ms", stats->start_ns);
+    vms_json_put_ms(json, "span_ms", stats->span_ns);
+    put_stamp(json, "wall_start", vms_stream_wall_time(stream, stats->start_ns));
+}
+
+static void put_pauses(struct vms_json_writer *json, const struct vms_timeline *timeline,
+                       const struct vms_stats *stats) {
+    vms_json_put_int(json, "collections", stats->collections);
+    put_distribution(json, &stats->pause);
+    vms_json_put_double(json, "pause_share", stats->pause_share);
+    vms_json_put_double(json, "gc_cpu_share", stats->gc_cpu_share);
+    vms_json_begin_array(json, "mmu");
+    for (const struct vms_mmu *mmu = stats->mmu; mmu < stats->mmu + stats->mmu_count; mmu++) {
+        vms_json_begin_object(json, NULL);
+        vms_json_put_ms(json, "window_ms", mmu->window_ns);
+        vms_json_put_double(json, "utilization", mmu->utilization);
+        vms_json_put_ms(json, "worst_start_ms", mmu->worst_start_ns);
+        vms_json_end_object(json);
+    }
+    vms_json_end_array(json);
+    vms_json_begin_object(json, "kinds");
+    for (enum vms_kind kind = 0; kind < VMS_KIND_COUNT; kind++) {
+        if (!stats->kinds[kind].collections && stats->kinds[kind].pause.count <= 0)
+            continue;
+        vms_json_begin_object(json, vms_kind_word(kind));
+        vms_json_put_int(json, "collections", stats->kinds[kind].collections);
+        put_distribution(json, &stats->kinds[kind].pause);
+        vms_json_end_object(json);
+    }
+    vms_json_end_object(json);
+    vms_json_begin_array(json, "longest");
+    for (size_t i = 0; i < stats->longest_count; i++)
+        put_event(json, NULL, timeline, stats->stream, stats->longest[i]);
+    vms_json_end_array(json);
+}
+
+static void put_causes(struct vms_json_writer *json, const struct vms_timeline *timeline,
+                       const struct vms_stats *stats) {
+    bool has_pauses = !(stats->stream->gaps & VMS_LACKS_PAUSES);
+    vms_json_begin_array(json, "causes");
+    for (const struct vms_cause_stats *cause = stats->causes; cause < stats->causes + stats->cause_count;
+         cause++) {
+        vms_json_begin_object(json, NULL);
+        vms_json_put_text(json, "kind", vms_kind_word(cause->kind));
+        put_name(json, "title", timeline, cause->title);
+        put_name(json, "cause", timeline, cause->cause);
+        vms_json_put_int(json, "collections", cause->collections);
+        vms_json_put_int(json, "pauses", has_pauses ? cause->pauses : VMS_ABSENT);
+        vms_json_put_ms(json, "total_ms", has_pauses ? cause->total_ns : VMS_ABSENT);
+        vms_json_put_ms(json, "max_ms", cause->max_ns);
+        vms_json_end_object(json);
+    }
+    vms_json_end_array(json);
+}
+
+static void put_rows(struct vms_json_writer *json, const struct vms_stats *stats) {
+    vms_json_begin_object(json, "time_ms");
+    for (enum vms_row row = 0; row < VMS_ROW_COUNT; row++) {
+        const struct vms_moments *time = &stats->rows[row];
+        if (!time->count)
+            continue;
+        vms_json_begin_object(json, vms_row_words(row).key);
+        vms_json_put_int(json, "count", time->count);
+        vms_json_put_ms(json, "total", time->total_ns);
+        vms_json_put_ms(json, "mean", time->mean_ns);
+        vms_json_put_ms(json, "stddev", time->stddev_ns);
+        vms_json_put_ms(json, "min", time->min_ns);
+        vms_json_put_ms(json, "max", time->max_ns);
+        vms_json_end_object(json);
+    }
+    vms_json_end_object(json);
+}
+
+static void put_amount(struct vms_json_writer *json, const char *key, struct vms_amount amount) {
+    vms_json_begin_object(json, key);
+    vms_json_put_int(json, "bytes", amount.bytes);
+    vms_json_put_double(json, "bytes_per_s", amount.per_second);
+    vms_json_end_object(json);
+}
+
+static void put_heap(struct vms_json_writer *json, const struct vms_stats *stats) {
+    vms_json_put_int(json, "heap_limit_bytes", stats->stream->heap_limit_bytes);
+    vms_json_begin_object(json, "size_bytes");
+    for (enum vms_fact fact = 0; fact < VMS_COUNT(stats->sizes); fact++) {
+        const struct vms_range *range = &stats->sizes[fact];
+        if (!range->count)
+            continue;
+        vms_json_begin_object(json, vms_fact_key(fact));
+        vms_json_put_int(json, "count", range->count);
+        vms_json_put_int(json, "first", range->first);
+        vms_json_put_int(json, "last", range->last);
+        vms_json_put_int(json, "min", range->min);
+        vms_json_put_int(json, "max", range->max);
+        vms_json_end_object(json);
+    }
+    vms_json_end_object(json);
+    put_amount(json, "allocated", stats->allocated);
+    put_amount(json, "reclaimed", stats->reclaimed);
+    put_amount(json, "promoted", stats->promoted);
+    vms_json_begin_object(json, "throughput");
+    for (enum vms_scope scope = 0; scope < VMS_SCOPE_COUNT; scope++) {
+        const struct vms_throughput *sums = &stats->throughput[scope];
+        vms_json_begin_object(json, vms_scope_words(scope).key);
+        vms_json_put_ms(json, "pause_ms", sums->pause_ns);
+        vms_json_put_int(json, "before_bytes", sums->before_bytes);
+        vms_json_put_int(json, "after_bytes", sums->after_bytes);
+        vms_json_put_double(json, "before_bytes_per_s", sums->before_per_second);
+        vms_json_put_double(json, "after_bytes_per_s", sums->after_per_second);
+        vms_json_end_object(json);
+    }
+    vms_json_end_object(json);
+}
+
+static void put_spaces(struct vms_json_writer *json, const struct vms_timeline *timeline,
+                       const struct vms_stream *stream) {
+    vms_json_begin_array(json, "spaces");
+    for (size_t i = 0; i < stream->spaces.count; i++) {
+        const struct vms_space *space = &stream->spaces.items[i];
+        vms_json_begin_object(json, NULL);
+        put_name(json, "name", timeline, space->name);
+        vms_json_put_int(json, "used_bytes", space->used_bytes);
+        vms_json_put_int(json, "committed_bytes", space->committed_bytes);
+        vms_json_put_int(json, "peak_used_bytes", space->peak_used_bytes);
+        vms_json_end_object(json);
+    }
+    vms_json_end_array(json);
+}
+
+static void put_gaps(struct vms_json_writer *json, const struct vms_stream *stream) {
+    vms_json_put_int(json, "damaged_records", stream->damaged);
+    vms_json_begin_array(json, "lacks");
+    for (unsigned left = stream->gaps; left; left &= left - 1) {
+        enum vms_gap gap = (enum vms_gap)(left & -left);
+        const char *remedy = vms_remedy_for(stream->runtime, gap);
+        vms_json_begin_object(json, NULL);
+        vms_json_put_text(json, "what", vms_gap_word(gap));
+        vms_json_put_text(json, "remedy", *remedy ? remedy : NULL);
+        vms_json_end_object(json);
+    }
+    vms_json_end_array(json);
+    vms_json_begin_array(json, "notes");
+    for (size_t i = 0; i < stream->notes.count; i++)
+        vms_json_put_text(json, NULL, stream->notes.items[i]);
+    vms_json_end_array(json);
+}
+
+static void put_verdict(struct vms_json_writer *json, const struct vms_verdict *verdict) {
+    vms_json_begin_object(json, "verdict");
+    vms_json_put_text(json, "outcome", vms_outcome_word(verdict->outcome));
+    vms_json_put_text(json, "headline", verdict->headline);
+    vms_json_put_text(json, "detail", verdict->detail);
+    vms_json_end_object(json);
+}
+
+static void put_finding(struct vms_json_writer *json, const struct vms_timeline *timeline,
+                        const struct vms_finding *finding) {
+    vms_json_begin_object(json, NULL);
+    vms_json_put_text(json, "id", finding->id);
+    vms_json_put_text(json, "severity", vms_severity_word(finding->severity));
+    vms_json_put_text(json, "stream", finding->stream->name);
+    vms_json_put_text(json, "message", finding->message);
+    vms_json_put_text(json, "advice", finding->advice ? finding->advice : "");
+    vms_json_put_text(json, "caused_by", finding->caused_by);
+    vms_json_begin_object(json, "evidence");
+    for (size_t i = 0; i < finding->evidence_count; i++)
+        vms_json_put_double(json, finding->evidence[i].key, finding->evidence[i].value);
+    if (finding->first && finding->last) {
+        put_event(json, "first", timeline, finding->stream, finding->first);
+        put_event(json, "last", timeline, finding->stream, finding->last);
+    }
+    vms_json_begin_array(json, "events");
+    for (size_t i = 0; i < finding->mark_count; i++)
+        put_event(json, NULL, timeline, finding->stream, finding->marks[i]);
+    vms_json_end_array(json);
+    vms_json_end_object(json);
+    vms_json_end_object(json);
+}
+
+static void put_runs(struct vms_json_writer *json, const struct vms_timeline *timeline) {
+    vms_json_begin_array(json, "runs");
+    for (size_t i = 0; i < timeline->runs.count; i++) {
+        const struct vms_run *run = &timeline->runs.items[i];
+        vms_json_begin_object(json, NULL);
+        vms_json_put_text(json, "command", run->command);
+        put_stamp(json, "started", run->started);
+        vms_json_put_ms(json, "wall_ms", run->wall_ns);
+        vms_json_put_ms(json, "user_ms", run->user_ns);
+        vms_json_put_ms(json, "system_ms", run->system_ns);
+        vms_json_put_int(json, "peak_rss_bytes", run->peak_rss_bytes);
+        vms_json_put_int(json, "exit_status", run->exit_status);
+        vms_json_put_int(json, "signal", run->signal);
+        vms_json_end_object(json);
+    }
+    vms_json_end_array(json);
+}
+
+static void put_totals(struct vms_json_writer *json, const struct vms_analysis *analysis) {
+    vms_json_begin_object(json, "totals");
+    vms_json_put_int(json, "collections", analysis->collections);
+    vms_json_put_int(json, "pauses", analysis->pauses);
+    vms_json_put_ms(json, "pause_total_ms", analysis->pause_total_ns);
+    vms_json_put_ms(json, "pause_max_ms", analysis->pause_max_ns);
+    vms_json_put_int(json, "damaged_records", analysis->timeline->damaged);
+    vms_json_put_int(json, "warnings", analysis->timeline->warning_count);
+    vms_json_end_object(json);
+}
+
+void vms_render_summary_json(FILE *out, const struct vms_analysis *analysis) {
+    const struct vms_timeline *timeline = analysis->timeline;
+    struct vms_json_writer writer = {.out = out, .indent_depth = 4}, *json = &writer;
+    vms_json_begin_object(json, NULL);
+    vms_json_put_int(json, "schema", 1);
+    put_totals(json, analysis);
+    put_verdict(json, &analysis->diagnosis.verdict);
+    vms_json_begin_array(json, "streams");
+    for (size_t i = 0; i < analysis->stream_count; i++) {
+        const struct vms_stats *stats = &analysis->stats[i];
+        vms_json_begin_object(json, NULL);
+        put_identity(json, stats);
+        put_verdict(json, &analysis->diagnoses[i].verdict);
+        put_pauses(json, timeline, stats);
+        put_causes(json, timeline, stats);
+        put_rows(json, stats);
+        put_heap(json, stats);
+        put_spaces(json, timeline, stats->stream);
+        put_gaps(json, stats->stream);
+        vms_json_end_object(json);
+    }
+    vms_json_end_array(json);
+    vms_json_begin_array(json, "findings");
+    for (size_t i = 0; i < analysis->diagnosis.count; i++)
+        put_finding(json, timeline, &analysis->diagnosis.findings[i]);
+    vms_json_end_array(json);
+    put_runs(json, timeline);
+    vms_json_begin_array(json, "warnings");
+    for (size_t i = 0; i < timeline->warnings.count; i++)
+        vms_json_put_text(json, NULL, timeline->warnings.items[i]);
+    vms_json_end_array(json);
+    vms_json_end_object(json);
+}

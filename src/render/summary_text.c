@@ -1,0 +1,157 @@
+/* summary_text.c - the summary on a page: the verdict first, then one stream or a ranking of many. */
+#include "render/summary.h"
+
+#include "render/stream_text.h"
+
+enum {
+    STREAMS_SHOWN = 20,
+    STREAMS_SHOWN_BRIEFLY = 8
+};
+
+static void render_finding(struct vms_page *page, const struct vms_finding *finding, bool name_stream) {
+    static const enum vms_tone tones[] = {VMS_FAINT, VMS_CAUTION, VMS_BAD};
+    const char *marker = finding->caused_by ? "  - " : finding->severity == VMS_INFO ? "- " : "! ";
+    bool advises = finding->advice && *finding->advice;
+    name_stream = name_stream && !finding->caused_by;
+    vms_page_paragraph(page, tones[finding->severity], marker, "%s%s%s%s%s",
+                       name_stream ? finding->stream->name : "", name_stream ? ": " : "", finding->message,
+                       advises ? " Next: " : "", advises ? finding->advice : "");
+}
+
+static void render_findings(struct vms_page *page, const struct vms_diagnosis *diagnosis, bool name_streams,
+                            size_t most) {
+    static const enum vms_tone tones[] = {VMS_GOOD, VMS_STRONG, VMS_BAD};
+    const struct vms_verdict *verdict = &diagnosis->verdict;
+    vms_page_gap(page);
+    vms_page_paragraph(page, page->markdown ? VMS_STRONG : tones[verdict->outcome], "", "%s",
+                       verdict->headline);
+    for (size_t i = 0; i < diagnosis->count && i < most; i++)
+        render_finding(page, &diagnosis->findings[i], name_streams);
+    if (diagnosis->count > most)
+        vms_page_paragraph(page, VMS_FAINT, "  ", "And %zu more: add --all to see them.",
+                           diagnosis->count - most);
+    if (*verdict->detail)
+        vms_page_paragraph(page, VMS_PLAIN, "  ", "%s", verdict->detail);
+}
+
+void vms_render_diagnosis(struct vms_page *page, const struct vms_diagnosis *diagnosis, bool name_streams) {
+    enum {
+        FINDINGS_SHOWN_OF_MANY = 4
+    };
+    render_findings(page, diagnosis, name_streams, name_streams ? FINDINGS_SHOWN_OF_MANY : SIZE_MAX);
+}
+
+static void render_runs(struct vms_page *page, const struct vms_timeline *timeline) {
+    struct vms_table table = {.layout = "Lrrrl"};
+    vms_table_cells(&table, "command|wall|CPU|peak RSS|ended");
+    for (size_t i = 0; i < timeline->runs.count && i < STREAMS_SHOWN; i++) {
+        const struct vms_run *run = &timeline->runs.items[i];
+        vms_table_cell(&table, run->command);
+        vms_table_cell(&table, vms_format_duration(run->wall_ns).text);
+        vms_table_cell(&table, vms_format_duration(vms_add(run->user_ns, run->system_ns)).text);
+        vms_table_cell(&table, vms_format_size(run->peak_rss_bytes).text);
+        if (run->signal > 0)
+            vms_table_cellf(&table, VMS_CAUTION, "signal %lld", (long long)run->signal);
+        else if (vms_known(run->exit_status))
+            vms_table_cellf(&table, VMS_PLAIN, "status %lld", (long long)run->exit_status);
+        else
+            vms_table_cell(&table, "");
+    }
+    vms_page_table(page, &table);
+}
+
+static void render_figures(struct vms_page *page, const struct vms_timeline *timeline,
+                           const struct vms_stats *stats, bool brief) {
+    vms_render_stream_overview(page, stats);
+    vms_render_stream_notes(page, stats->stream, ~(unsigned)VMS_LACKS_PHASES);
+    if (!brief)
+        vms_render_stream_details(page, timeline, stats);
+}
+
+static void render_stream(struct vms_page *page, const struct vms_analysis *analysis, size_t index,
+                          bool brief) {
+    vms_render_stream_heading(page, &analysis->stats[index]);
+    vms_render_diagnosis(page, &analysis->diagnoses[index], false);
+    if (analysis->stream_count == 1)
+        render_runs(page, analysis->timeline);
+    render_figures(page, analysis->timeline, &analysis->stats[index], brief);
+}
+
+static size_t count_logs(const struct vms_timeline *timeline) {
+    size_t count = 0;
+    for (size_t i = 0; i < timeline->streams.count; i++)
+        count += i == 0 || timeline->streams.items[i]->log != timeline->streams.items[i - 1]->log;
+    return count;
+}
+
+static void put_standing(struct vms_table *table, const struct vms_stats *stats,
+                         const struct vms_diagnosis *diagnosis, bool with_log) {
+    const struct vms_stream *stream = stats->stream;
+    const char *log = vms_base_name(stream->log), *name = strstr(stream->name, log);
+    if (with_log && !name)
+        vms_table_cellf(table, VMS_PLAIN, "%s %s", log, stream->name);
+    else /* A folder that every name starts with would push the rest out of sight. */
+        vms_table_cell(table, name && strlen(stream->name) > 30 ? name : stream->name);
+    vms_table_cell(table, vms_format_count(stats->collections).text);
+    vms_table_cell(table, vms_format_duration(stats->pause.total_ns).text);
+    vms_table_cell(table, vms_format_share(stats->pause_share).text);
+    vms_table_cell(table, vms_format_duration(stats->pause.max_ns).text);
+    vms_table_cell(table, vms_format_size(stats->sizes[VMS_LIVE].last).text);
+    bool warns = diagnosis->count && diagnosis->findings[0].severity != VMS_INFO;
+    vms_table_cellf(table, VMS_CAUTION, "%s", warns ? diagnosis->findings[0].id : "");
+}
+
+static void render_ranking(struct vms_page *page, const struct vms_analysis *analysis, size_t most) {
+    struct vms_table table = {.layout = "LRrrrRl"};
+    bool with_log = count_logs(analysis->timeline) > 1 && !analysis->timeline->runs.count;
+    vms_table_cells(&table, "stream|count|paused|share|max|live|finding");
+    for (size_t i = 0; i < analysis->stream_count && i < most; i++)
+        put_standing(&table, &analysis->stats[analysis->ranking[i]],
+                     &analysis->diagnoses[analysis->ranking[i]], with_log);
+    vms_page_table(page, &table);
+    if (analysis->stream_count > most)
+        vms_page_paragraph(page, VMS_FAINT, "  ", "And %zu more, with less pause time.",
+                           analysis->stream_count - most);
+}
+
+static void render_overall_heading(struct vms_page *page, const struct vms_analysis *analysis) {
+    struct vms_arena arena = {0};
+    size_t logs = count_logs(analysis->timeline);
+    const char *paused =
+        vms_known(analysis->pause_total_ns)
+            ? vms_arena_printf(&arena, ", %s paused", vms_format_duration(analysis->pause_total_ns).text)
+            : "";
+    vms_page_heading(page, "%s  %s streams, %s collections%s",
+                     logs == 1 ? vms_base_name(analysis->stats[0].stream->log)
+                               : vms_arena_printf(&arena, "%zu logs", logs),
+                     vms_format_count((int64_t)analysis->stream_count).text,
+                     vms_format_count(analysis->collections).text, paused);
+    vms_arena_free(&arena);
+}
+
+void vms_render_summary(struct vms_page *page, const struct vms_analysis *analysis,
+                        enum vms_summary_length length) {
+    bool brief = length == VMS_SUMMARY_BRIEF;
+    if (analysis->stream_count <= 1) {
+        if (analysis->stream_count)
+            render_stream(page, analysis, 0, brief);
+        return;
+    }
+    render_overall_heading(page, analysis);
+    vms_render_diagnosis(page, &analysis->diagnosis, true);
+    render_runs(page, analysis->timeline);
+    render_ranking(page, analysis,
+                   length == VMS_SUMMARY_ALL ? SIZE_MAX
+                   : brief                   ? STREAMS_SHOWN_BRIEFLY
+                                             : STREAMS_SHOWN);
+    for (size_t i = 0; length == VMS_SUMMARY_ALL && i < analysis->stream_count; i++)
+        render_stream(page, analysis, analysis->ranking[i], false);
+    if (length != VMS_SUMMARY_NORMAL)
+        return;
+    const struct vms_stats *worst = &analysis->stats[analysis->ranking[0]];
+    vms_render_stream_heading(page, worst);
+    render_figures(page, analysis->timeline, worst, true);
+    vms_page_gap(page);
+    vms_page_paragraph(page, VMS_FAINT, "",
+                       "For one stream in full, add --stream NAME; for every stream, --all.");
+}

@@ -1,0 +1,83 @@
+/* settle.c - vms_timeline_settle: from what readers left to what analyses may rely on. */
+#include "timeline/timeline.h"
+
+#include "timeline/clock.h"
+#include "timeline/crash.h"
+
+#include <stdlib.h>
+
+static void drop_empty_streams(struct vms_timeline *timeline) {
+    size_t kept = 0;
+    for (size_t i = 0; i < timeline->streams.count; i++) {
+        struct vms_stream *stream = timeline->streams.items[i];
+        if (stream->events.count || stream->phase_totals.count)
+            timeline->streams.items[kept++] = stream;
+        else
+            vms_stream_free(stream);
+    }
+    timeline->streams.count = kept;
+}
+
+static void find_gaps(struct vms_stream *stream) {
+    if (!vms_stream_has(stream, VMS_HEAP_BEFORE) && !vms_stream_has(stream, VMS_HEAP_AFTER) &&
+        !vms_stream_has(stream, VMS_LIVE))
+        stream->gaps |= VMS_LACKS_SIZES;
+    if (!stream->phases.count && !stream->phase_totals.count && !vms_stream_has(stream, VMS_MARK_NS) &&
+        !vms_stream_has(stream, VMS_SCAVENGE_NS))
+        stream->gaps |= VMS_LACKS_PHASES;
+    if (!stream->events.count)
+        stream->gaps |= VMS_LACKS_PAUSES;
+    for (size_t i = 0; vms_stream_has(stream, VMS_SUMMED) && i < stream->events.count; i++)
+        if (vms_fact(stream, &stream->events.items[i], VMS_SUMMED) > 1)
+            stream->gaps |= VMS_LACKS_SINGLE_PAUSES;
+}
+
+/* The streams that share one name. */
+struct namesakes {
+    const char *first_log;
+    bool in_several_logs;
+    int seen;
+};
+
+static struct namesakes *namesakes_of(struct vms_names *names, struct namesakes *all, const char *name) {
+    return &all[vms_names_add(names, vms_span_of(name))];
+}
+
+/* A name gets its log in front if another log has it too, and a number after if its own log has it twice. */
+static bool make_names_unique(struct vms_timeline *timeline) {
+    size_t count = timeline->streams.count;
+    struct vms_names names = {0};
+    struct namesakes *all = calloc(2 * count + 1, sizeof *all);
+    if (!all)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const struct vms_stream *stream = timeline->streams.items[i];
+        struct namesakes *same =
+            namesakes_of(&names, all, *stream->name ? stream->name : vms_base_name(stream->log));
+        same->in_several_logs |= same->first_log && strcmp(same->first_log, stream->log) != 0;
+        same->first_log = stream->log;
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct vms_stream *stream = timeline->streams.items[i];
+        const char *name = *stream->name ? stream->name : vms_base_name(stream->log);
+        if (namesakes_of(&names, all, name)->in_several_logs)
+            name =
+                *stream->name ? vms_arena_printf(&timeline->arena, "%s %s", stream->log, name) : stream->log;
+        int seen = ++namesakes_of(&names, all, name)->seen;
+        stream->name = seen > 1 ? vms_arena_printf(&timeline->arena, "%s #%d", name, seen) : name;
+    }
+    bool named = !names.arena.failed;
+    vms_names_free(&names);
+    free(all);
+    return named;
+}
+
+bool vms_timeline_settle(struct vms_timeline *timeline, struct vms_error *err) {
+    bool settled = vms_join_crash_reports(timeline);
+    drop_empty_streams(timeline);
+    for (size_t i = 0; settled && i < timeline->streams.count; i++) {
+        settled = vms_settle_clock(timeline->streams.items[i]);
+        find_gaps(timeline->streams.items[i]);
+    }
+    return (settled && make_names_unique(timeline) && !timeline->arena.failed) || vms_fail_memory(err);
+}

@@ -1,0 +1,88 @@
+#include "timeline/timeline.h"
+
+#include "base/escape.h"
+#include "base/limits.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+struct vms_place_words vms_format_place(const struct vms_timeline *timeline, struct vms_place place) {
+    struct vms_place_words words;
+    const struct vms_file *file =
+        place.file < timeline->files.count ? &timeline->files.items[place.file] : NULL;
+    unsigned long long position = place.position;
+    bool binary = file && file->binary;
+    if (file && timeline->files.count > 1)
+        snprintf(words.text, sizeof words.text, "%.*s%s%llu",
+                 VMS_SPAN_ARGS(vms_text_fit(vms_span_of(vms_base_name(file->path)), 60)),
+                 binary ? " byte " : ":", position);
+    else
+        snprintf(words.text, sizeof words.text, "%s %llu", binary ? "byte" : "line", position);
+    return words;
+}
+
+struct vms_stream *vms_timeline_add_stream(struct vms_timeline *timeline, const struct vms_runtime *runtime,
+                                           const char *format, const char *log, const char *name) {
+    struct vms_stream *stream = malloc(sizeof *stream);
+    if (!stream || !VMS_PUSH(timeline->streams, stream)) {
+        free(stream);
+        return NULL;
+    }
+    *stream = (struct vms_stream){.name = vms_arena_copy(&timeline->arena, vms_span_of(name)),
+                                  .log = log,
+                                  .runtime = runtime,
+                                  .format = format,
+                                  .pid = VMS_ABSENT,
+                                  .heap_limit_bytes = VMS_ABSENT,
+                                  .region_bytes = VMS_ABSENT,
+                                  .cpus = VMS_ABSENT};
+    return stream;
+}
+
+void vms_timeline_warn(struct vms_timeline *timeline, const char *format, ...) {
+    if (timeline->warning_count++ >= VMS_MAX_WARNINGS)
+        return;
+    va_list values;
+    va_start(values, format);
+    const char *text = vms_arena_vprintf(&timeline->arena, format, values);
+    va_end(values);
+    timeline->arena.failed |= !VMS_PUSH(timeline->warnings, text);
+}
+
+static bool copy_lists(const struct vms_timeline *timeline, struct vms_timeline *copy) {
+    bool copied = true;
+    for (size_t i = 0; i < timeline->names.texts.count; i++)
+        copied = copied && vms_names_add(&copy->names, timeline->names.texts.items[i]);
+    for (size_t i = 0; i < timeline->files.count; i++)
+        copied = copied && VMS_PUSH(copy->files, timeline->files.items[i]);
+    for (size_t i = 0; i < timeline->runs.count; i++)
+        copied = copied && VMS_PUSH(copy->runs, timeline->runs.items[i]);
+    for (size_t i = 0; i < timeline->warnings.count; i++)
+        copied = copied && VMS_PUSH(copy->warnings, timeline->warnings.items[i]);
+    return copied;
+}
+
+bool vms_timeline_copy(const struct vms_timeline *timeline, struct vms_timeline *copy,
+                       struct vms_error *err) {
+    copy->warning_count = timeline->warning_count;
+    copy->damaged = timeline->damaged;
+    for (size_t i = 0; i < timeline->streams.count; i++) {
+        struct vms_stream *stream = vms_timeline_add_stream(copy, NULL, NULL, NULL, "");
+        if (!stream || !vms_stream_copy(timeline->streams.items[i], stream))
+            return vms_fail_memory(err);
+    }
+    return copy_lists(timeline, copy) || vms_fail_memory(err);
+}
+
+void vms_timeline_free(struct vms_timeline *timeline) {
+    for (size_t i = 0; i < timeline->streams.count; i++)
+        vms_stream_free(timeline->streams.items[i]);
+    free(timeline->streams.items);
+    free(timeline->files.items);
+    free(timeline->runs.items);
+    free(timeline->warnings.items);
+    vms_names_free(&timeline->names);
+    vms_names_free(&timeline->texts);
+    vms_arena_free(&timeline->arena);
+    *timeline = (struct vms_timeline){0};
+}

@@ -1,14 +1,32 @@
-#include "read/reader.h"
+/* runtime.c - Mono: its readers, and how to get what each of its logs lacks. */
+#include "read/mono/readers.h"
 #include "timeline/advice.h"
 #include "timeline/switch.h"
 
 extern const struct vms_advice vms_mono_advice[];
 extern const struct vms_switch vms_mono_switches[];
 
+static const struct vms_reader *const readers[] = {
+    &vms_sgen_binary_reader,
+    &vms_sgen_pause_times_reader,
+    &vms_sgen_log_reader,
+    NULL,
+};
+
+static const struct vms_remedy remedies[] = {
+    {VMS_LACKS_CLOCK, "Capture it with `vmscope run -- mono app.exe`, or add "
+                      "MONO_GC_DEBUG=binary-protocol=gc.binprot and read that file too."},
+    {VMS_LACKS_SIZES, "Capture the text log, with MONO_LOG_LEVEL=debug MONO_LOG_MASK=gc."},
+    {VMS_LACKS_PHASES, "Read the file that MONO_GC_DEBUG=binary-protocol=gc.binprot writes."},
+    {0},
+};
+
 const struct vms_runtime vms_mono_runtime = {
     .id = "mono",
     .title = "Mono",
     .how_to_capture = "MONO_LOG_LEVEL=debug MONO_LOG_MASK=gc mono app.exe > gc.log",
+    .readers = readers,
+    .remedies = remedies,
     .advice = vms_mono_advice,
     .switches = vms_mono_switches,
 };

@@ -1,0 +1,105 @@
+/* pause_times.c - reads what `sgen-grep-binprot --pause-times` prints.
+ *
+ *     pause-time 0 1 0 65833 1547680        generation, concurrent, finish, length, start; in 100 ns ticks
+ */
+#include "read/mono/heap.h"
+#include "read/mono/readers.h"
+
+struct state {
+    struct vms_sgen_heap heap;
+    bool opened;
+    int64_t last_start_ns;
+};
+
+struct row {
+    int64_t major, concurrent, finish, length_ns, start_ns;
+};
+
+VMS_INLINE bool take_field(struct vms_span *text, int64_t *value) {
+    while (text->len && vms_is_blank(text->at[0]))
+        vms_skip(text, 1);
+    return vms_take_int(text, value);
+}
+
+VMS_INLINE bool take_ticks(struct vms_span *text, int64_t *ns) {
+    int64_t ticks;
+    return take_field(text, &ticks) && vms_known(*ns = vms_sgen_ns(ticks));
+}
+
+VMS_INLINE bool take_keyword(struct vms_span *text) {
+    *text = vms_trim(*text);
+    return vms_take(text, "pause-time") && vms_is_blank(vms_peek(*text));
+}
+
+VMS_INLINE bool parse_row(struct vms_span text, struct row *row) {
+    return take_field(&text, &row->major) && take_field(&text, &row->concurrent) &&
+           take_field(&text, &row->finish) && take_ticks(&text, &row->length_ns) &&
+           take_ticks(&text, &row->start_ns) && !text.len &&
+           (row->major | row->concurrent | row->finish) <= 1;
+}
+
+static enum vms_sgen_work work_of(const struct row *row, bool in_cycle) {
+    if (!row->concurrent)
+        return row->major ? VMS_SGEN_FULL : VMS_SGEN_NURSERY;
+    if (row->major)
+        return row->finish ? VMS_SGEN_FINISH : VMS_SGEN_BARE_START;
+    return in_cycle ? VMS_SGEN_UPDATE : VMS_SGEN_START;
+}
+
+static void open_stream(struct state *state, struct vms_sink *out) {
+    state->opened = true;
+    vms_sgen_open(&state->heap, "", VMS_LACKS_SIZES | VMS_LACKS_PHASES, out);
+    vms_sink_note(out, state->heap.stream,
+                  "This list shows a stop with no collection as a nursery collection, and two collections in "
+                  "one pause as one. The binary file that it came from tells them apart.");
+}
+
+static void emit_row(struct vms_sgen_heap *heap, const struct row *row, const struct vms_line *line,
+                     struct vms_sink *out) {
+    struct vms_record record;
+    /* When a list was printed says nothing of when its pauses happened, so arrival stamps are left out. */
+    vms_record_init(&record, VMS_PAUSE, VMS_OTHER, vms_sink_place(out, line->number), (struct vms_stamp){0});
+    record.event.start_ns = row->start_ns;
+    record.event.duration_ns = row->length_ns;
+    enum vms_sgen_work work = work_of(row, heap->cycle.number);
+    vms_sgen_emit_pause(heap, work, &record, out);
+    if (work == VMS_SGEN_START || work == VMS_SGEN_UPDATE)
+        vms_sgen_emit_inner(heap, VMS_YOUNG, &record, out);
+    else if (work == VMS_SGEN_FINISH)
+        vms_sgen_emit_cycle(heap, VMS_ABSENT, &record, out);
+}
+
+static bool take_line(void *opaque, const struct vms_line *line, struct vms_sink *out) {
+    struct state *state = opaque;
+    struct vms_span text = line->text;
+    if (!take_keyword(&text))
+        return false;
+    struct row row;
+    bool whole = parse_row(text, &row), goes_back = whole && row.start_ns < state->last_start_ns;
+    if (!whole || (goes_back && line->unterminated)) {
+        vms_sink_damage(out, state->heap.stream, vms_sink_place(out, line->number),
+                        "pause-time line cut short or damaged; skipped");
+    } else if (row.start_ns == 0) {
+        vms_sink_warn(out, vms_sink_place(out, line->number),
+                      "skipped a pause from time 0, which sgen-grep-binprot makes up when its input "
+                      "begins inside one");
+    } else {
+        if (!state->opened || goes_back)
+            open_stream(state, out);
+        state->last_start_ns = row.start_ns;
+        emit_row(&state->heap, &row, line, out);
+    }
+    return true;
+}
+
+static bool recognises_line(struct vms_span text) {
+    struct row row;
+    return take_keyword(&text) && parse_row(text, &row);
+}
+
+const struct vms_reader vms_sgen_pause_times_reader = {
+    .name = "sgen-pause-times",
+    .state_size = sizeof(struct state),
+    .recognises_line = recognises_line,
+    .take_line = take_line,
+};

@@ -1,14 +1,28 @@
-#include "read/reader.h"
+/* runtime.c - JavaScriptCore and Bun: their readers, and how to get what each log lacks. */
+#include "read/jsc/readers.h"
 #include "timeline/advice.h"
 #include "timeline/switch.h"
 
 extern const struct vms_advice vms_jsc_advice[];
 extern const struct vms_switch vms_jsc_switches[];
 
+static const struct vms_reader *const readers[] = {&vms_jsc_loggc_reader, &vms_jsc_phases_reader, NULL};
+
+static const struct vms_remedy remedies[] = {
+    {VMS_LACKS_CLOCK, "Capture it with `vmscope run -- bun app.js`, or have its lines stamped as they are "
+                      "written (docker logs -t, journald)."},
+    {VMS_LACKS_SINGLE_PAUSES, "Run with JSC_logGC=1 (for Bun, BUN_JSC_logGC=1)."},
+    {VMS_LACKS_SIZES, "Run with JSC_logGC=1 (for Bun, BUN_JSC_logGC=1)."},
+    {VMS_LACKS_PHASES, "Current builds of JavaScriptCore have no phase timers to turn on."},
+    {0},
+};
+
 const struct vms_runtime vms_jsc_runtime = {
     .id = "jsc",
     .title = "JavaScriptCore",
     .how_to_capture = "BUN_JSC_logGC=1 bun app.js 2> gc.log",
+    .readers = readers,
+    .remedies = remedies,
     .advice = vms_jsc_advice,
     .switches = vms_jsc_switches,
 };

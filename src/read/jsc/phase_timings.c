@@ -1,0 +1,147 @@
+/* phase_timings.c - reads the phase totals that builds of 2015 and 2016 print as they exit.
+ *
+ *     [4312] MarkRoots (Parent: Collect) (Eden): 401.20ms (avg. 3.40, min. 0.91, max. 9.75, count 118)
+ */
+#include "read/jsc/readers.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+struct state {
+    struct vms_names pids;
+    VMS_ARRAY(struct vms_stream *) streams; /* By number in `pids`, from 1. */
+};
+
+struct timing {
+    struct vms_span pid, name, parent;
+    struct vms_phase_total total;
+};
+
+/* "[4312] MarkRoots (Parent: " */
+static bool take_opening(struct vms_span *text, struct timing *timing) {
+    int64_t pid;
+    *text = vms_trim(*text);
+    if (!vms_take(text, "["))
+        return false;
+    const char *digits = text->at;
+    if (!vms_take_int(text, &pid))
+        return false;
+    timing->pid = vms_span_between(digits, text->at);
+    return vms_take(text, "] ") && vms_take_word(text, &timing->name) && vms_take(text, " (Parent: ");
+}
+
+/* A phase that never ran has "nan", "-nan" or "inf" for a figure. */
+static bool take_figure(struct vms_span *text, const char *label, int64_t *ns) {
+    if (!vms_take(text, label))
+        return false;
+    *ns = VMS_ABSENT;
+    return vms_take_scaled_with(text, ',', VMS_MS, ns) || vms_take(text, "nan") || vms_take(text, "-nan") ||
+           vms_take(text, "inf");
+}
+
+static bool take_figures(struct vms_span *text, struct timing *timing) {
+    struct vms_phase_total *total = &timing->total;
+    if (!vms_take_through(text, ")", &timing->parent))
+        return false;
+    if (vms_take(text, " (All)"))
+        total->kind = VMS_KIND_COUNT;
+    else if (vms_take(text, " (Eden)"))
+        total->kind = VMS_YOUNG;
+    else if (vms_take(text, " (Full)"))
+        total->kind = VMS_FULL;
+    else
+        return false;
+    return take_figure(text, ": ", &total->total_ns) && vms_known(total->total_ns) &&
+           take_figure(text, "ms (avg. ", &total->mean_ns) && take_figure(text, ", min. ", &total->min_ns) &&
+           take_figure(text, ", max. ", &total->max_ns) && vms_take(text, ", count ") &&
+           vms_take_int(text, &total->count) && vms_take(text, ")");
+}
+
+static struct vms_stream *open_stream(struct vms_span pid, struct vms_sink *out) {
+    char name[32];
+    snprintf(name, sizeof name, "pid %.*s", VMS_SPAN_ARGS(pid));
+    struct vms_stream *stream = vms_sink_stream(out, name);
+    if (stream) {
+        vms_take_int(&pid, &stream->pid);
+        stream->gaps |= VMS_LACKS_SINGLE_PAUSES;
+    }
+    return stream;
+}
+
+/* Every process prints its phases in the same order, so the first one again is a new process with that pid.
+ */
+static bool begins_again(const struct vms_stream *stream, const struct vms_phase_total *total) {
+    if (!stream->phase_totals.count)
+        return false;
+    const struct vms_phase_total *first = &stream->phase_totals.items[0];
+    return first->name == total->name && first->parent == total->parent && first->kind == total->kind;
+}
+
+static struct vms_stream *stream_of(struct state *state, const struct timing *timing, struct vms_sink *out) {
+    uint32_t number = vms_names_add(&state->pids, timing->pid);
+    if (!number || (number > state->streams.count && !VMS_PUSH(state->streams, NULL))) {
+        vms_sink_out_of_memory(out);
+        return NULL;
+    }
+    struct vms_stream **stream = &state->streams.items[number - 1];
+    if (!*stream || begins_again(*stream, &timing->total))
+        *stream = open_stream(timing->pid, out);
+    return *stream;
+}
+
+/* The root phase "Collect" is the pause, so its totals are the process's. */
+static void emit_pauses(struct vms_stream *stream, const struct vms_phase_total *total,
+                        const struct vms_line *line, struct vms_sink *out) {
+    struct vms_record record;
+    vms_record_init(&record, VMS_PAUSE_AND_COLLECTION, total->kind, vms_sink_place(out, line->number),
+                    (struct vms_stamp){0});
+    record.event.title =
+        vms_sink_name(out, vms_span_of(total->kind == VMS_YOUNG ? "EdenCollection" : "FullCollection"));
+    record.event.duration_ns = total->total_ns;
+    vms_record_set(&record, VMS_SUMMED, total->count);
+    vms_record_set(&record, VMS_SUMMED_MAX_NS, total->max_ns);
+    vms_sink_emit(out, stream, &record);
+}
+
+static bool take_line(void *opaque, const struct vms_line *line, struct vms_sink *out) {
+    struct vms_span text = line->text;
+    struct timing timing;
+    if (!take_opening(&text, &timing))
+        return false;
+    if (!take_figures(&text, &timing)) {
+        vms_sink_damage(out, NULL, vms_sink_place(out, line->number),
+                        "phase timing cut short or damaged; skipped");
+        return true;
+    }
+    struct vms_phase_total *total = &timing.total;
+    total->name = vms_sink_name(out, timing.name);
+    total->parent = vms_span_is(timing.parent, "nullptr") ? 0 : vms_sink_name(out, timing.parent);
+    if (total->count == 0)
+        total->min_ns = total->max_ns = VMS_ABSENT;
+    struct vms_stream *stream = stream_of(opaque, &timing, out);
+    vms_sink_phase_total(out, stream, total);
+    if (!total->parent && vms_span_is(timing.name, "Collect") && total->kind != VMS_KIND_COUNT &&
+        total->count)
+        emit_pauses(stream, total, line, out);
+    return true;
+}
+
+static void finish(void *opaque, struct vms_sink *out) {
+    struct state *state = opaque;
+    (void)out;
+    free(state->streams.items);
+    vms_names_free(&state->pids);
+}
+
+static bool recognises_line(struct vms_span text) {
+    struct timing timing;
+    return take_opening(&text, &timing) && take_figures(&text, &timing);
+}
+
+const struct vms_reader vms_jsc_phases_reader = {
+    .name = "jsc-phases",
+    .state_size = sizeof(struct state),
+    .recognises_line = recognises_line,
+    .take_line = take_line,
+    .finish = finish,
+};

@@ -1,0 +1,10 @@
+/* readers.h - the two forms in which JavaScriptCore's collector reports. */
+#ifndef VMS_READ_JSC_READERS_H
+#define VMS_READ_JSC_READERS_H
+
+#include "read/reader.h"
+
+extern const struct vms_reader vms_jsc_loggc_reader;
+extern const struct vms_reader vms_jsc_phases_reader;
+
+#endif

@@ -25,6 +25,7 @@ struct vms_finding {
     const char *id;
     enum vms_severity severity;
     const struct vms_stream *stream;
+    const char *headline; /* The verdict, if this finding leads it. */
     const char *message, *advice;
     const char *caused_by; /* The id of the finding that this is a symptom of, and follows; or NULL. */
 
@@ -53,13 +54,19 @@ struct vms_diagnosis {
     struct vms_verdict verdict;
     struct vms_finding *findings; /* Most important first. */
     size_t count;
+    const struct vms_stats *stats; /* What it was made from; NULL for all streams together. */
 };
 
-/* Both fail only when out of memory, and put their results in `arena`. */
+/* Both fail only when out of memory, and put their results in `arena`. `stats` must outlive the diagnosis.
+ * Of all streams together, each finding is given once, for the stream where it is worst, and names the
+ * others that have it. */
 bool vms_diagnose(const struct vms_timeline *timeline, const struct vms_stats *stats, struct vms_arena *arena,
                   struct vms_diagnosis *diagnosis);
 bool vms_diagnose_all(const struct vms_diagnosis *streams, size_t count, struct vms_arena *arena,
                       struct vms_diagnosis *all);
+
+/* The index-th id that a finding can have, and NULL past the last. */
+const char *vms_finding_id(size_t index);
 
 const char *vms_severity_word(enum vms_severity severity); /* "info", "warning", "critical" */
 const char *vms_outcome_word(enum vms_outcome outcome);    /* "healthy", "cannot-tell", "problem" */

@@ -1,5 +1,39 @@
+/* What to try for each finding on Mono's SGen. See timeline/advice.h. */
 #include "timeline/advice.h"
 
 #include <stddef.h>
 
-const struct vms_advice vms_mono_advice[] = {{0}};
+const struct vms_advice vms_mono_advice[] = {
+    {"leak", NULL, NULL,
+     "Run with mono --profile=log:heapshot and see which types grow with mprof-report; it slows every major "
+     "collection. Static fields and event handlers are the usual holders."},
+    {"out-of-memory", NULL, NULL, "Raise or remove max-heap-size in MONO_GC_PARAMS, or hold less data at once."},
+    {"heap-pressure", NULL, NULL,
+     "Raise max-heap-size and soft-heap-limit in MONO_GC_PARAMS to {heap_mb}m, at that cost in memory."},
+    {"explicit-gc", NULL, NULL,
+     "Remove the calls to GC.Collect(). On Android the runtime also makes them when Java references run short: "
+     "dispose of Java objects sooner."},
+    {"large-objects", NULL, NULL,
+     "Objects over 8,000 bytes are freed only by major collections. Reuse large arrays (ArrayPool<T>), or split "
+     "them."},
+    {"degraded-allocation", NULL, NULL,
+     "Pin fewer objects and for less time (fixed, GCHandle, buffers in pending I/O), or add nursery-size=32m to "
+     "MONO_GC_PARAMS, at that cost in memory."},
+    {"bridge", NULL, NULL,
+     "Dispose of Java objects when done with them, and keep large C# object graphs out of classes that derive "
+     "from Java.Lang.Object. nursery-size=32m in MONO_GC_PARAMS makes it run less often."},
+    {"young-too-small", NULL, NULL,
+     "Add nursery-size={young_mb}m to MONO_GC_PARAMS in the environment, at that cost in memory."},
+    {"young-too-small", NULL, NULL,
+     "Add nursery-size=32m (the default is 4m) to MONO_GC_PARAMS in the environment, at that cost in memory."},
+    {"high-overhead", "young", NULL,
+     "Try nursery-size=32m (the default is 4m) in MONO_GC_PARAMS: it helps if objects die young, at that cost in "
+     "memory. Otherwise allocate less; mono --profile=log:alloc shows where."},
+    {"long-pause", "full", NULL,
+     "Set major=marksweep-conc in MONO_GC_PARAMS, so that marking runs beside the program, for some more memory. "
+     "If that is set already, keep fewer objects alive."},
+    {"long-pause", "young", NULL,
+     "Lower nursery-size in MONO_GC_PARAMS for shorter, more frequent pauses, or set minor=simple-par to use "
+     "more CPUs."},
+    {0},
+};

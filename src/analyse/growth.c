@@ -1,0 +1,97 @@
+#include "analyse/growth.h"
+
+/* Every program's heap grows while it starts. */
+static const int64_t LEAST_RISE_NS = 1500 * VMS_MS;
+
+/* A last collection at exit, or after an out-of-memory error unwound the stack, finds little alive. */
+static size_t count_before_exit(const struct vms_survey *survey) {
+    const struct vms_point *points = survey->live.points;
+    size_t count = survey->live.count;
+    if (count >= 2 && points[count - 1].bytes < points[count - 2].bytes / 2 &&
+        survey->end_x - points[count - 1].x <= (survey->end_x - survey->start_x) / 50 + 2)
+        return count - 1;
+    return count;
+}
+
+static bool hit_the_limit(const struct vms_survey *survey) {
+    return survey->squeeze.count > 0 || vms_flagged(survey, VMS_OUT_OF_MEMORY)->events > 0;
+}
+
+/* A leak cannot rise past the limit, so judge the points on the way there. A heap that was too small from the
+ * start gets there at once. */
+static bool rose_to_the_limit(const struct vms_survey *survey, size_t count, struct vms_trend *trend) {
+    const struct vms_point *points = survey->live.points;
+    int64_t top = points[count - 1].bytes;
+    for (int twentieths = 19; twentieths >= 17; twentieths--) {
+        size_t arrival = 0;
+        while (points[arrival].bytes < top / 20 * twentieths)
+            arrival++;
+        int64_t way = points[arrival].x - survey->start_x;
+        if (way < (survey->end_x - survey->start_x) / 3 && !(survey->x_is_time && way >= 10 * VMS_MINUTE))
+            return false;
+        struct vms_trend before = vms_trend_of(points, arrival + 1);
+        if (before.shape == VMS_SHAPE_RISING) {
+            *trend = before;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The least of the heap after collections between two shares of the log; absent if there are none. */
+static int64_t least_after(const struct vms_survey *survey, double from, double to) {
+    double length = (double)(survey->end_x - survey->start_x);
+    int64_t least = INT64_MAX;
+    for (size_t i = 0; i < survey->after.count; i++) {
+        double at = (double)(survey->after.points[i].x - survey->start_x);
+        if (at >= from * length && at <= to * length)
+            least = vms_min(least, survey->after.points[i].bytes);
+    }
+    return least == INT64_MAX ? VMS_ABSENT : least;
+}
+
+/* The log may go on long after the last collection that shows the live heap. Had the rise continued, the heap
+ * after later collections would have had to grow with it. */
+static bool lasts_to_the_end(const struct vms_survey *survey, const struct vms_trend *trend) {
+    int64_t length = trend->to.x - trend->from.x, since = survey->end_x - trend->to.x;
+    if (since <= length / 4 || trend->of_troughs)
+        return true;
+    const struct vms_point *last = survey->after.count ? &survey->after.points[survey->after.count - 1] : NULL;
+    if (!last || last->x <= trend->to.x)
+        return since <= length;
+    return since / 4 <= length &&
+           (double)(last->bytes - trend->to.bytes) >= 0.4 * trend->bytes_per_x * (double)(last->x - trend->to.x);
+}
+
+static bool bound_is_level(const struct vms_survey *survey) {
+    int64_t early = least_after(survey, 0.25, 0.5), late = least_after(survey, 0.85, 1);
+    return survey->after.count >= 8 && vms_known(early) && vms_known(late) &&
+           late - early <= vms_max(early / 33, VMS_MB / 2);
+}
+
+struct vms_growth vms_growth_of(const struct vms_stats *stats, const struct vms_survey *survey) {
+    struct vms_growth growth = {.rise_ns = VMS_ABSENT};
+    if (stats->stream->gaps & VMS_LACKS_IDENTITY)
+        return growth;
+    struct vms_trend *trend = &growth.trend;
+    size_t count = count_before_exit(survey);
+    *trend = vms_trend_of(survey->live.points, count);
+    if (trend->shape != VMS_SHAPE_RISING && count > 0 && hit_the_limit(survey))
+        growth.to_the_limit = rose_to_the_limit(survey, count, trend);
+
+    if (trend->shape == VMS_SHAPE_RISING) {
+        if (stats->stream->clock != VMS_NO_CLOCK)
+            growth.rise_ns = vms_end_ns(trend->to.event) - vms_end_ns(trend->from.event);
+        if ((survey->x_is_time && growth.rise_ns < LEAST_RISE_NS) ||
+            !(growth.to_the_limit || lasts_to_the_end(survey, trend)))
+            trend->shape = VMS_SHAPE_UNSETTLED;
+    } else if (trend->shape == VMS_SHAPE_LEVEL &&
+               survey->end_x - survey->live.points[count - 1].x > (survey->end_x - survey->start_x) / 2) {
+        trend->shape = VMS_SHAPE_UNKNOWN;
+    }
+    if ((trend->shape == VMS_SHAPE_UNKNOWN || trend->shape == VMS_SHAPE_UNSETTLED) && bound_is_level(survey)) {
+        trend->shape = VMS_SHAPE_LEVEL;
+        growth.by_bound = true;
+    }
+    return growth;
+}

@@ -1,0 +1,33 @@
+/* allocation-stall: the program allocated faster than a concurrent collector freed, and had to wait. */
+#include "analyse/rules/rule.h"
+
+static const int64_t FELT_STALL_NS = 10 * VMS_MS;
+
+bool vms_find_allocation_stall(const struct vms_inquiry *in, struct vms_draft *draft) {
+    const struct vms_group *stalls = &in->survey.stalls, *outrun = vms_flagged(&in->survey, VMS_OUTRUN);
+    const struct vms_group *group = stalls->events > 0 ? stalls : outrun;
+    int64_t count = group == stalls ? stalls->events : vms_max(outrun->young + outrun->old, 1);
+    if (group->events == 0 || (group == outrun && outrun->worst_ns < FELT_STALL_NS))
+        return false;
+    if (group == stalls)
+        VMS_TELL(in, draft, "Threads waited for the collector to free memory %s time%s, for up to %s (%s).",
+                 VMS_NUMBER(count), vms_plural(count), VMS_TIME(group->worst_ns), VMS_PLACE(in, group->worst));
+    else
+        VMS_TELL(in, draft,
+                 "Allocation outran %s collection%s, which had to finish with the program stopped, for up to "
+                 "%s (%s).",
+                 VMS_NUMBER(count), vms_plural(count), VMS_TIME(group->worst_ns), VMS_PLACE(in, group->worst));
+    if (group == stalls)
+        VMS_TELL(in, draft, " The figures for pauses leave these waits out.");
+    vms_cite(draft, "count", count);
+    vms_cite_ms(draft, "total_ms", group->total_ns);
+    vms_cite_ms(draft, "longest_ms", group->worst_ns);
+    vms_mark_group(draft, group);
+    bool felt = group->worst_ns >= VMS_FELT_PAUSE_NS || (count >= 3 && group->worst_ns >= FELT_STALL_NS) ||
+                vms_share_of_log(in, group->total_ns) >= 0.01;
+    draft->finding.severity = felt ? VMS_WARNING : VMS_INFO;
+    draft->finding.headline = "The program allocates faster than the collector can free.";
+    if (!vms_blame(in, draft, VMS_HEAP_PRESSURE))
+        vms_blame(in, draft, VMS_RAN_OUT);
+    return true;
+}

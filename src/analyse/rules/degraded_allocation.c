@@ -1,0 +1,23 @@
+/* degraded-allocation: the young generation was unusable, so objects went straight to the old one. */
+#include "analyse/rules/rule.h"
+
+bool vms_find_degraded_allocation(const struct vms_inquiry *in, struct vms_draft *draft) {
+    const struct vms_group *group = vms_flagged(&in->survey, VMS_DEGRADED);
+    if (group->events == 0)
+        return false;
+    VMS_TELL(in, draft,
+             "The young generation had no room even after a collection, usually because of pinned objects, so "
+             "allocation took a slow path into the old one (%s",
+             VMS_PLACE(in, group->first));
+    if (group->events > 1)
+        VMS_TELL(in, draft, ", and %s more time%s", VMS_NUMBER(group->events - 1),
+                 vms_plural(group->events - 1));
+    VMS_TELL(in, draft, ").");
+    vms_cite(draft, "count", group->events);
+    if (vms_stream_has(in->stream, VMS_PINNED))
+        vms_cite(draft, "pinned_peak_bytes", in->stats->sizes[VMS_PINNED].max);
+    vms_mark_group(draft, group);
+    draft->finding.severity = group->events > 1 ? VMS_WARNING : VMS_INFO;
+    draft->finding.headline = "Allocation has fallen back to a slow path.";
+    return true;
+}

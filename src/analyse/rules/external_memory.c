@@ -1,0 +1,50 @@
+/* external-memory: memory that objects hold outside the heap, such as Buffers, drives old collections. */
+#include "analyse/advise.h"
+
+enum {
+    LEAST_NAMED = 3,
+    LEAST_UNNAMED = 10
+};
+static const int64_t SMALL_HEAP_BYTES = 128 * VMS_MB;
+
+/* Frequent full collections of a small heap that is not growing. Only on a runtime that has advice for this
+ * does it point to external memory. */
+static bool is_implied(const struct vms_inquiry *in, int64_t count) {
+    return count >= LEAST_UNNAMED && count > in->survey.old.old / 2 && vms_per_second(in, count) >= 0.5 &&
+           in->growth.trend.shape == VMS_SHAPE_LEVEL && in->stats->sizes[VMS_LIVE].max <= SMALL_HEAP_BYTES &&
+           !in->found[VMS_HEAP_PRESSURE] && !in->found[VMS_RAN_OUT] &&
+           vms_has_advice(in->stream, "external-memory", "implied");
+}
+
+bool vms_find_external_memory(const struct vms_inquiry *in, struct vms_draft *draft) {
+    const struct vms_group *named = vms_flagged(&in->survey, VMS_FOR_EXTERNAL), *group = named;
+    const struct vms_group *unprompted = &in->survey.unprompted;
+    int64_t all = in->survey.old.old, count = named->old;
+    if (count >= LEAST_NAMED && (double)count > 0.3 * (double)all) {
+        VMS_TELL(in, draft, "Memory held outside the heap set off %s of %s old collections (the first at %s).",
+                 VMS_NUMBER(count), VMS_NUMBER(all), VMS_PLACE(in, named->first));
+        vms_tell_cost(in, draft, named);
+    } else if (is_implied(in, unprompted->old + named->old)) {
+        group = unprompted;
+        count += unprompted->old;
+        VMS_TELL(in, draft,
+                 "%s full collections in %s ran on a heap that stayed near %s (the first at %s), which points "
+                 "to memory held outside it.",
+                 VMS_NUMBER(count), VMS_TIME(in->stats->span_ns), VMS_SIZE(in->stats->sizes[VMS_LIVE].last),
+                 VMS_PLACE(in, unprompted->first));
+        if (named->events > 0)
+            VMS_TELL(in, draft, " The log names that as the cause of %s collection%s.",
+                     VMS_NUMBER(named->events), vms_plural(named->events));
+        else
+            draft->situation = "implied";
+    } else {
+        return false;
+    }
+    vms_cite(draft, "collections", count);
+    vms_cite(draft, "old_collections", all);
+    vms_mark_group(draft, group);
+    bool cheap = vms_per_second(in, count) < 0.5 && vms_share_of_log(in, group->total_ns) < 0.02;
+    draft->finding.severity = cheap ? VMS_INFO : VMS_WARNING;
+    draft->finding.headline = "Memory outside the heap is driving collections.";
+    return true;
+}

@@ -1,0 +1,137 @@
+/* high-overhead: collecting takes a large share of the time, over the whole log or for a minute of it. */
+#include "analyse/rules/rule.h"
+
+#include <math.h>
+
+static const double HIGH_SHARE = 0.10, CRITICAL_SHARE = 0.5, HIGH_MINUTE_SHARE = 0.25;
+
+/* Time taken from the program outside pauses. */
+struct other_cost {
+    const char *key, *words;
+    int64_t ns;
+};
+
+enum {
+    OTHER_COSTS = 4
+};
+
+static void list_other_costs(const struct vms_inquiry *in, struct other_cost costs[OTHER_COSTS]) {
+    const struct vms_moments *rows = in->stats->rows;
+    costs[0] = (struct other_cost){"steps_ms", "marking steps", rows[VMS_ROW_STEPS].total_ns};
+    /* Assists are summed over threads. */
+    costs[1] = (struct other_cost){"assists_ms", "assists",
+                                   rows[VMS_ROW_ASSISTS].total_ns / vms_max(in->stream->cpus, 1)};
+    costs[2] = (struct other_cost){"stalls_ms", "stalls", in->survey.stalled_ns};
+    costs[3] = (struct other_cost){"chores_ms", "other work", rows[VMS_ROW_CHORES].total_ns};
+}
+
+static int64_t paused_ns(const struct vms_survey *survey) {
+    return vms_add(survey->young.total_ns, survey->old.total_ns) - vms_flagged(survey, VMS_DIAGNOSTIC)->total_ns;
+}
+
+/* Gives the share, having told of it if it is high. */
+static double tell_whole_log(const struct vms_inquiry *in, struct vms_draft *draft) {
+    struct other_cost costs[OTHER_COSTS];
+    list_other_costs(in, costs);
+    int64_t pause_ns = paused_ns(&in->survey), total_ns = pause_ns;
+    for (size_t i = 0; i < OTHER_COSTS; i++)
+        total_ns = vms_add(total_ns, costs[i].ns);
+    double share = vms_share_of_log(in, total_ns), cpu_share = in->stats->gc_cpu_share;
+    if (!(fmax(share, cpu_share) > HIGH_SHARE) || isnan(share))
+        return share;
+
+    if (cpu_share > share)
+        VMS_TELL(in, draft, "The collector used %s of the CPU over %s, and held up the program for at least %s",
+                 VMS_SHARE(cpu_share), VMS_TIME(in->stats->span_ns), VMS_SHARE(share));
+    else
+        VMS_TELL(in, draft, "Collecting took at least %s of %s", VMS_SHARE(share), VMS_TIME(in->stats->span_ns));
+    VMS_TELL(in, draft, "%s: %s in pauses", cpu_share > share ? " of the time" : "", VMS_TIME(pause_ns));
+    for (size_t i = 0; i < OTHER_COSTS; i++) {
+        if (costs[i].ns > total_ns / 50) {
+            VMS_TELL(in, draft, ", %s in %s", VMS_TIME(costs[i].ns), costs[i].words);
+            vms_cite_ms(draft, costs[i].key, costs[i].ns);
+        }
+    }
+    VMS_TELL(in, draft, ". No log shows all of the cost.");
+    vms_cite_ratio(draft, "share", share);
+    vms_cite_ratio(draft, "cpu_share", cpu_share);
+    vms_cite_ms(draft, "pause_total_ms", pause_ns);
+    draft->finding.first = in->stream->events.items;
+    draft->finding.last = &in->stream->events.items[in->stream->events.count - 1];
+    draft->situation = in->survey.young.total_ns > total_ns / 2 ? "young" : "old";
+    return fmax(share, cpu_share);
+}
+
+/* The first event that ends at `ns` or later, or else the last. */
+static const struct vms_event *event_from(const struct vms_stream *stream, int64_t ns) {
+    size_t low = 0, high = stream->events.count - 1;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (vms_end_ns(&stream->events.items[middle]) < ns)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return &stream->events.items[low];
+}
+
+/* A bad spell disappears in the average of a long log. One long pause is not a spell. */
+static void tell_worst_minute(const struct vms_inquiry *in, struct vms_draft *draft, double whole_share) {
+    const struct vms_mmu *mmu = in->stats->mmu_count ? &in->stats->mmu[in->stats->mmu_count - 1] : NULL;
+    if (!mmu || mmu->window_ns != VMS_MINUTE)
+        return;
+    double share = 1 - mmu->utilization;
+    if (share - (double)in->stats->pause.max_ns / VMS_MINUTE <= HIGH_MINUTE_SHARE)
+        return;
+    draft->finding.first = event_from(in->stream, mmu->worst_start_ns);
+    draft->finding.last = event_from(in->stream, mmu->worst_start_ns + VMS_MINUTE);
+    VMS_TELL(in, draft, "Pauses took %s of the worst minute (from %s), though only %s of the whole log.",
+             VMS_SHARE(share), VMS_PLACE(in, draft->finding.first), VMS_SHARE(in->stats->pause_share));
+    vms_cite_ratio(draft, "worst_minute_share", share);
+    vms_cite_ratio(draft, "share", whole_share);
+    vms_mark(draft, draft->finding.first);
+    draft->situation = "spell";
+}
+
+static void find_cause(const struct vms_inquiry *in, struct vms_draft *draft) {
+    const struct vms_survey *survey = &in->survey;
+    const struct {
+        enum vms_rule rule;
+        int64_t ns;
+    } suspects[] = {
+        {VMS_HEAP_PRESSURE, INT64_MAX},
+        {VMS_RAN_OUT, INT64_MAX},
+        {VMS_ALLOCATION_STALL, vms_add(survey->stalled_ns, vms_flagged(survey, VMS_OUTRUN)->total_ns)},
+        {VMS_EXPLICIT_GC, vms_flagged(survey, VMS_EXPLICIT)->old > survey->old.old / 2
+                              ? survey->old.total_ns
+                              : vms_flagged(survey, VMS_EXPLICIT)->total_ns},
+        {VMS_METASPACE, vms_flagged(survey, VMS_FOR_METASPACE)->total_ns},
+        {VMS_EXTERNAL_MEMORY, survey->old.total_ns},
+        {VMS_LARGE_OBJECTS, vms_flagged(survey, VMS_FOR_LARGE_OBJECT)->total_ns},
+        {VMS_YOUNG_TOO_SMALL, survey->young.total_ns},
+        {VMS_EVACUATION_FAILURE, vms_add(vms_flagged(survey, VMS_EVACUATION_FAILED)->total_ns, survey->old.total_ns)},
+        {VMS_DEGRADED_ALLOCATION, survey->old.total_ns},
+        {VMS_STARVED, survey->cpu_waits.total_ns},
+    };
+    for (size_t i = 0; i < VMS_COUNT(suspects); i++)
+        if (suspects[i].ns > paused_ns(survey) / 3 && vms_blame(in, draft, suspects[i].rule))
+            return;
+}
+
+bool vms_find_high_overhead(const struct vms_inquiry *in, struct vms_draft *draft) {
+    if (vms_is_brief(in) || vms_is_crash_report(in))
+        return false;
+    double share = tell_whole_log(in, draft);
+    if (!draft->finding.message)
+        tell_worst_minute(in, draft, share);
+    if (!draft->finding.message)
+        return false;
+    int64_t span_ns = in->stats->span_ns;
+    draft->finding.severity = span_ns < VMS_SECOND                                  ? VMS_INFO
+                              : share > CRITICAL_SHARE && span_ns >= 10 * VMS_SECOND ? VMS_CRITICAL
+                                                                                     : VMS_WARNING;
+    draft->finding.headline = span_ns < VMS_SECOND ? "GC is costly here, but the log covers under a second."
+                                                   : "GC is taking a large share of the time.";
+    find_cause(in, draft);
+    return true;
+}

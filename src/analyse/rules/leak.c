@@ -1,0 +1,104 @@
+/* leak: the live heap keeps rising, to the end of the log or up to the limit. See analyse/growth.h. */
+#include "analyse/rules/rule.h"
+
+#include <math.h>
+
+enum {
+    SURE_POINTS = 6,
+    SURE_POINTS_WITHOUT_CLOCK = 12
+};
+static const int64_t SURE_NS = VMS_MINUTE;
+static const int64_t URGENT_NS = 30 * VMS_MINUTE;
+
+/* In a unit of time that suits the length of the rise. */
+static const char *rate_words(const struct vms_inquiry *in, double bytes_per_second) {
+    int64_t rise_ns = in->growth.rise_ns;
+    double seconds = rise_ns < VMS_MINUTE ? 1 : rise_ns < 2 * VMS_HOUR ? 60 : 3600;
+    return vms_arena_printf(in->arena, "%s/%s", VMS_SIZE(vms_scale(bytes_per_second * seconds, 1)),
+                            seconds == 1    ? "s"
+                            : seconds == 60 ? "min"
+                                            : "h");
+}
+
+static int64_t collections_showing(const struct vms_trend *trend) {
+    int64_t count = 0;
+    for (const struct vms_event *event = trend->from.event; event <= trend->to.event; event++)
+        count += vms_has(event, VMS_LIVE);
+    return count;
+}
+
+static bool stacks_grew(const struct vms_inquiry *in) {
+    int64_t from = vms_fact(in->stream, in->growth.trend.from.event, VMS_STACKS);
+    int64_t to = vms_fact(in->stream, in->growth.trend.to.event, VMS_STACKS);
+    return vms_known(from) && vms_known(to) && to >= 2 * from + 2 * VMS_MB;
+}
+
+static void tell_rise(const struct vms_inquiry *in, struct vms_draft *draft, double bytes_per_second) {
+    const struct vms_trend *trend = &in->growth.trend;
+    int64_t collections = collections_showing(trend);
+    VMS_TELL(in, draft, " %s rose from %s (%s) to %s (%s)",
+             trend->of_troughs ? "the size that the live heap falls back to" : "the live heap",
+             VMS_SIZE(trend->from.bytes), VMS_PLACE(in, trend->from.event), VMS_SIZE(trend->to.bytes),
+             VMS_PLACE(in, trend->to.event));
+    if (isnan(bytes_per_second))
+        VMS_TELL(in, draft, " over %s collections that show it", VMS_NUMBER(collections));
+    else
+        VMS_TELL(in, draft, " in %s, at %s,", VMS_TIME(in->growth.rise_ns), rate_words(in, bytes_per_second));
+    bool stopped = in->growth.to_the_limit || vms_flagged(&in->survey, VMS_OUT_OF_MEMORY)->events > 0;
+    VMS_TELL(in, draft, stopped ? " until the heap was full." : " and is still rising.");
+
+    vms_cite(draft, "from_bytes", trend->from.bytes);
+    vms_cite(draft, "to_bytes", trend->to.bytes);
+    vms_cite(draft, "collections", collections);
+    vms_cite_ms(draft, "duration_ms", in->growth.rise_ns);
+    vms_cite_ratio(draft, "rate_bytes_per_s", bytes_per_second);
+    draft->finding.first = trend->from.event;
+    draft->finding.last = trend->to.event;
+    vms_mark(draft, trend->from.event);
+    vms_mark(draft, trend->to.event);
+}
+
+/* Gives the time left, or absent. */
+static int64_t tell_time_left(const struct vms_inquiry *in, struct vms_draft *draft, double bytes_per_second) {
+    int64_t limit = in->stream->heap_limit_bytes;
+    if (!vms_known(limit))
+        return VMS_ABSENT;
+    int64_t left_ns = vms_scale((double)(limit - in->growth.trend.to.bytes) / bytes_per_second, VMS_SECOND);
+    if (vms_known(left_ns))
+        VMS_TELL(in, draft, " At that rate it reaches the %s limit within %s.", VMS_SIZE(limit),
+                 VMS_TIME(left_ns));
+    vms_cite(draft, "limit_bytes", limit);
+    vms_cite_ms(draft, "time_to_limit_ms", left_ns);
+    return left_ns;
+}
+
+bool vms_find_leak(const struct vms_inquiry *in, struct vms_draft *draft) {
+    const struct vms_trend *trend = &in->growth.trend;
+    if (trend->shape != VMS_SHAPE_RISING || vms_is_crash_report(in))
+        return false;
+    bool timed = in->survey.x_is_time;
+    bool few = trend->points < (timed ? SURE_POINTS : SURE_POINTS_WITHOUT_CLOCK);
+    bool brief = vms_known(in->growth.rise_ns) && in->growth.rise_ns < SURE_NS;
+    bool full = in->growth.to_the_limit || vms_flagged(&in->survey, VMS_OUT_OF_MEMORY)->events > 0 ||
+                (in->survey.squeeze.count > 0 && in->survey.squeeze.last >= trend->to.event);
+    double bytes_per_second = timed ? trend->bytes_per_x * VMS_SECOND : NAN;
+
+    VMS_TELL(in, draft, few || brief ? "Possible leak:" : "Likely leak:");
+    tell_rise(in, draft, bytes_per_second);
+    int64_t left_ns = full ? 0 : tell_time_left(in, draft, bytes_per_second);
+    if (stacks_grew(in)) {
+        int64_t stacks = vms_fact(in->stream, trend->to.event, VMS_STACKS);
+        VMS_TELL(in, draft, " Stacks grew with it, to %s.", VMS_SIZE(stacks));
+        vms_cite(draft, "stacks_bytes", stacks);
+        draft->situation = "stacks";
+    }
+    if (few || brief) {
+        VMS_TELL(in, draft, " That is too %s to be sure: warming up looks the same.",
+                 brief ? "short a time" : "few collections");
+        draft->finding.headline = "Memory may be leaking, but this log is too short to be sure.";
+        return true;
+    }
+    draft->finding.severity = vms_known(left_ns) && left_ns < URGENT_NS ? VMS_CRITICAL : VMS_WARNING;
+    draft->finding.headline = "Memory is probably leaking.";
+    return true;
+}

@@ -1,0 +1,54 @@
+/* metaspace: class metadata sets off collections, beyond the few that are normal while classes load. */
+#include "analyse/rules/rule.h"
+
+enum {
+    START_UP_COLLECTIONS = 6, /* The threshold grows by about two thirds each time: this many pass 250 MB. */
+    LATE_COLLECTIONS = 3,
+};
+static const int64_t START_UP_NS = 10 * VMS_MINUTE;
+
+/* A full collection for metadata that is followed by another, with nothing loaded between, found no room. */
+static const struct vms_event *first_repeat(const struct vms_group *group) {
+    const struct vms_event *previous = NULL;
+    for (const struct vms_event *event = group->first; event <= group->last; event++) {
+        if (event->kind != VMS_FULL || !vms_is_collection(event) || !(event->flags & VMS_FOR_METASPACE))
+            continue;
+        if (previous && event - previous <= 3 && event->cause != previous->cause)
+            return event;
+        previous = event;
+    }
+    return NULL;
+}
+
+bool vms_find_metaspace(const struct vms_inquiry *in, struct vms_draft *draft) {
+    const struct vms_group *group = vms_flagged(&in->survey, VMS_FOR_METASPACE);
+    int64_t count = vms_max(group->old, group->young);
+    if (count < 2)
+        return false;
+    const struct vms_event *exhausted = first_repeat(group);
+    bool late = in->stream->clock == VMS_RUNTIME_CLOCK && group->last->start_ns > START_UP_NS &&
+                group->last->start_ns - group->first->start_ns > START_UP_NS;
+    if (!exhausted && count <= START_UP_COLLECTIONS && !(late && group->full > LATE_COLLECTIONS))
+        return false;
+
+    VMS_TELL(in, draft, "Class metadata set off %s collections (%s to %s)", VMS_NUMBER(count),
+             VMS_PLACE(in, group->first), VMS_PLACE(in, group->last));
+    if (exhausted)
+        VMS_TELL(in, draft, ", and a full one could not make room for more (%s)", VMS_PLACE(in, exhausted));
+    VMS_TELL(in, draft, ".");
+    const struct vms_range *size = &in->stats->sizes[VMS_METASPACE_AFTER];
+    if (size->count > 1 && size->max > size->first) {
+        VMS_TELL(in, draft, " It grew from %s to %s.", VMS_SIZE(size->first), VMS_SIZE(size->max));
+        vms_cite(draft, "metaspace_bytes", size->max);
+    } else {
+        vms_tell_cost(in, draft, group);
+    }
+    vms_cite(draft, "collections", count);
+    vms_cite(draft, "full_collections", group->full);
+    vms_mark(draft, exhausted);
+    vms_mark_group(draft, group);
+    draft->situation = exhausted ? "exhausted" : NULL;
+    draft->finding.severity = exhausted || group->full > LATE_COLLECTIONS ? VMS_WARNING : VMS_INFO;
+    draft->finding.headline = "Loading classes is setting off collections.";
+    return true;
+}

@@ -1,0 +1,74 @@
+/* out-of-memory: the log shows the process dying of it. Explains what the last collections show. */
+#include "analyse/rules/rule.h"
+
+enum {
+    LOOK_BACK = 64
+};
+
+/* The last event before `end` that gives the heap before and after; an old one if there is one near. */
+static const struct vms_event *last_sized(const struct vms_stream *stream, const struct vms_event *end) {
+    const struct vms_event *young = NULL;
+    for (const struct vms_event *event = end; event > stream->events.items && end - event < LOOK_BACK;) {
+        event--;
+        if (!vms_has(event, VMS_HEAP_BEFORE) || !vms_has(event, VMS_HEAP_AFTER))
+            continue;
+        if (vms_is_old(event))
+            return event;
+        young = young ? young : event;
+    }
+    return young;
+}
+
+static void tell_last_collection(const struct vms_inquiry *in, struct vms_draft *draft,
+                                 const struct vms_event *last) {
+    int64_t before = vms_fact(in->stream, last, VMS_HEAP_BEFORE);
+    int64_t after = vms_fact(in->stream, last, VMS_HEAP_AFTER), freed = vms_max(before - after, 0);
+    VMS_TELL(in, draft, " Its last %scollection (%s)", vms_is_old(last) ? "full " : "", VMS_PLACE(in, last));
+    if (vms_is_pause(last))
+        VMS_TELL(in, draft, " took %s and", VMS_TIME(last->duration_ns));
+    if (freed == 0)
+        VMS_TELL(in, draft, " freed none of %s", VMS_SIZE(before));
+    else
+        VMS_TELL(in, draft, " freed %s of %s", VMS_SIZE(freed), VMS_SIZE(before));
+    bool in_use = vms_is_old(last) && freed < before / 10;
+    VMS_TELL(in, draft, in_use ? ": the program still held on to the heap, so it was not garbage." : ".");
+    vms_cite(draft, "heap_before_bytes", before);
+    vms_cite(draft, "heap_after_bytes", after);
+    draft->finding.first = last;
+    vms_mark(draft, last);
+}
+
+/* A crash report has too few collections for any other rule to say this. */
+static void tell_last_moments(const struct vms_inquiry *in, struct vms_draft *draft) {
+    const struct vms_group *report = vms_flagged(&in->survey, VMS_CRASH_REPORT);
+    double share = vms_share_of_log(in, report->total_ns);
+    if (report->events < 2 || !(share > 0.5))
+        return;
+    VMS_TELL(in, draft, " Collections took %s of its last %s.", VMS_SHARE(share), VMS_TIME(in->stats->span_ns));
+    vms_cite_ratio(draft, "pause_share", share);
+}
+
+bool vms_find_out_of_memory(const struct vms_inquiry *in, struct vms_draft *draft) {
+    const struct vms_event *death = vms_flagged(&in->survey, VMS_OUT_OF_MEMORY)->first;
+    if (!death)
+        return false;
+    draft->finding.severity = VMS_CRITICAL;
+    draft->finding.headline = "The process ran out of memory.";
+    draft->finding.first = draft->finding.last = death;
+    vms_mark(draft, death);
+
+    int64_t uptime_ns = in->stream->clock == VMS_RUNTIME_CLOCK ? vms_end_ns(death) : VMS_ABSENT;
+    VMS_TELL(in, draft, "The process ran out of memory (%s)", VMS_PLACE(in, death));
+    if (uptime_ns > 0)
+        VMS_TELL(in, draft, ", about %s after it started", VMS_TIME(uptime_ns));
+    VMS_TELL(in, draft, ".");
+    vms_cite_ms(draft, "uptime_ms", uptime_ns);
+    const struct vms_event *last = last_sized(in->stream, death);
+    if (last)
+        tell_last_collection(in, draft, last);
+    if (vms_is_crash_report(in))
+        tell_last_moments(in, draft);
+    if (vms_blame(in, draft, VMS_LEAK))
+        draft->situation = "leak";
+    return true;
+}

@@ -1,0 +1,91 @@
+#include "analyse/rules/rule.h"
+
+#include <math.h>
+
+void vms_append(struct vms_arena *arena, const char **text, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    const char *more = vms_arena_vprintf(arena, format, values);
+    va_end(values);
+    *text = *text && **text ? vms_arena_printf(arena, "%s%s", *text, more) : more + (*more == ' ');
+}
+
+void vms_cite_ratio(struct vms_draft *draft, const char *key, double value) {
+    struct vms_finding *finding = &draft->finding;
+    if (isfinite(value) && finding->evidence_count < VMS_MAX_EVIDENCE)
+        finding->evidence[finding->evidence_count++] = (struct vms_evidence){key, value};
+}
+
+void vms_cite(struct vms_draft *draft, const char *key, int64_t value) {
+    if (vms_known(value))
+        vms_cite_ratio(draft, key, (double)value);
+}
+
+void vms_cite_ms(struct vms_draft *draft, const char *key, int64_t ns) {
+    if (vms_known(ns))
+        vms_cite_ratio(draft, key, (double)ns / VMS_MS);
+}
+
+void vms_mark(struct vms_draft *draft, const struct vms_event *event) {
+    struct vms_finding *finding = &draft->finding;
+    for (size_t i = 0; i < finding->mark_count; i++)
+        if (finding->marks[i] == event)
+            return;
+    if (event && finding->mark_count < VMS_MAX_MARKS)
+        finding->marks[finding->mark_count++] = event;
+}
+
+void vms_mark_group(struct vms_draft *draft, const struct vms_group *group) {
+    draft->finding.first = group->first;
+    draft->finding.last = group->last;
+    vms_mark(draft, group->worst);
+    vms_mark(draft, group->first);
+    vms_mark(draft, group->last);
+}
+
+bool vms_blame(const struct vms_inquiry *in, struct vms_draft *draft, enum vms_rule cause) {
+    const struct vms_finding *found = in->found[cause];
+    if (!found || found->severity == VMS_INFO)
+        return false;
+    if (!draft->finding.caused_by)
+        draft->finding.caused_by = found->caused_by ? found->caused_by : found->id;
+    return true;
+}
+
+double vms_share_of_log(const struct vms_inquiry *in, int64_t ns) {
+    if (!vms_known(ns) || in->stats->span_ns <= 0 || in->stream->gaps & VMS_LACKS_IDENTITY)
+        return NAN;
+    /* Stamps that are coarse for the length of the log say little about it. */
+    if (!in->survey.x_is_time && in->stats->span_ns / 4 < in->stream->clock_resolution_ns)
+        return NAN;
+    return fmin((double)ns / (double)in->stats->span_ns, 1);
+}
+
+double vms_per_second(const struct vms_inquiry *in, int64_t count) {
+    return isnan(vms_share_of_log(in, 0)) ? NAN : (double)count * VMS_SECOND / (double)in->stats->span_ns;
+}
+
+void vms_tell_cost(const struct vms_inquiry *in, struct vms_draft *draft, const struct vms_group *group) {
+    if (group->total_ns == 0)
+        return;
+    double share = vms_is_brief(in) ? NAN : vms_share_of_log(in, group->total_ns);
+    VMS_TELL(in, draft, " %s paused the program for %s%s%s%s.", group->events == 1 ? "It" : "They",
+             VMS_TIME(group->total_ns), isnan(share) ? "" : ", ", isnan(share) ? "" : VMS_SHARE(share),
+             isnan(share) ? "" : " of the time");
+    vms_cite_ms(draft, "pause_total_ms", group->total_ns);
+    vms_cite_ratio(draft, "pause_share", share);
+}
+
+bool vms_is_crash_report(const struct vms_inquiry *in) {
+    const struct vms_group *reported = vms_flagged(&in->survey, VMS_CRASH_REPORT);
+    return (reported->events > 0 || vms_flagged(&in->survey, VMS_OUT_OF_MEMORY)->events > 0) &&
+           reported->young + reported->old == in->stats->collections;
+}
+
+bool vms_is_brief(const struct vms_inquiry *in) {
+    const struct vms_survey *survey = &in->survey;
+    int64_t count = survey->young.events + survey->old.events, span_ns = in->stats->span_ns;
+    if (!vms_known(span_ns))
+        return count < 5;
+    return span_ns < 200 * VMS_MS || count < (span_ns < 10 * VMS_SECOND ? 8 : 3);
+}

@@ -1,0 +1,23 @@
+/* starved: pauses last far longer than the CPU time spent in them, so the machine is at fault. */
+#include "analyse/rules/rule.h"
+
+bool vms_find_starved(const struct vms_inquiry *in, struct vms_draft *draft) {
+    const struct vms_group *waits = &in->survey.cpu_waits;
+    if (waits->events == 0)
+        return false;
+    int64_t real_ns = vms_fact(in->stream, waits->worst, VMS_REAL_NS), cpu_ns = real_ns - waits->worst_ns;
+    VMS_TELL(in, draft,
+             "A pause of %s (%s) used only %s of CPU time: for the rest, the collector was waiting for a CPU, "
+             "for swap or for a disk.",
+             VMS_TIME(waits->worst->duration_ns), VMS_PLACE(in, waits->worst), VMS_TIME(cpu_ns));
+    if (waits->events > 1)
+        VMS_TELL(in, draft, " %s pauses lost %s that way.", VMS_NUMBER(waits->events), VMS_TIME(waits->total_ns));
+    vms_cite(draft, "pauses", waits->events);
+    vms_cite_ms(draft, "real_ms", real_ns);
+    vms_cite_ms(draft, "cpu_ms", cpu_ns);
+    vms_cite_ms(draft, "lost_ms", waits->total_ns);
+    vms_mark_group(draft, waits);
+    draft->finding.severity = VMS_WARNING;
+    draft->finding.headline = "The machine, not the collector, is making pauses long.";
+    return true;
+}

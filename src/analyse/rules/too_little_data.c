@@ -1,0 +1,77 @@
+/* too-little-data: what this log cannot show, and how to capture one that can. */
+#include "analyse/rules/rule.h"
+
+#include <math.h>
+
+static void tell_remedy(const struct vms_inquiry *in, struct vms_draft *draft, enum vms_gap gap) {
+    const char *remedy = vms_remedy_for(in->stream->runtime, gap);
+    if (*remedy)
+        vms_append(in->arena, &draft->finding.advice, " %s", remedy);
+}
+
+static void tell_of_time(const struct vms_inquiry *in, struct vms_draft *draft) {
+    unsigned gaps = in->stream->gaps;
+    if (gaps & VMS_LACKS_PAUSES) {
+        VMS_TELL(in, draft, "This log does not give pauses.");
+        tell_remedy(in, draft, VMS_LACKS_PAUSES);
+        draft->finding.headline = "This log cannot tell whether GC is your problem.";
+    } else if (isnan(vms_share_of_log(in, 0))) {
+        VMS_TELL(in, draft, "With %s, this log cannot show what share of the time GC takes.",
+                 in->stream->clock == VMS_NO_CLOCK ? "no clock" : "such coarse timestamps");
+        tell_remedy(in, draft, VMS_LACKS_CLOCK);
+        draft->finding.headline = "No pause is very long, but this log cannot tell what GC costs in all.";
+    }
+}
+
+static void tell_of_heap(const struct vms_inquiry *in, struct vms_draft *draft) {
+    enum vms_shape shape = in->growth.trend.shape;
+    if (shape == VMS_SHAPE_LEVEL || shape == VMS_SHAPE_RISING)
+        return;
+    const struct vms_range *live = &in->stats->sizes[VMS_LIVE];
+    if (shape == VMS_SHAPE_UNSETTLED)
+        VMS_TELL(in, draft,
+                 " The live heap grew to %s, but not steadily or for long enough to tell a leak from warming up "
+                 "or a rise in load.",
+                 VMS_SIZE(live->max));
+    else if (live->count == 0)
+        VMS_TELL(in, draft, " No collection here shows the live heap, so a leak would not show.");
+    else
+        VMS_TELL(in, draft, " Only %s collection%s the live heap%s, so a leak would not show.",
+                 VMS_NUMBER(live->count), live->count == 1 ? " shows" : "s show",
+                 live->count >= 3 ? ", and not over enough of the log" : "");
+    vms_cite(draft, "live_collections", live->count);
+    draft->situation = "live";
+    if (in->stream->gaps & VMS_LACKS_SIZES)
+        tell_remedy(in, draft, VMS_LACKS_SIZES);
+    if (!draft->finding.headline)
+        draft->finding.headline = "Pauses are not your problem, but this log cannot rule out a leak.";
+}
+
+bool vms_find_too_little_data(const struct vms_inquiry *in, struct vms_draft *draft) {
+    int64_t collections = in->stats->collections;
+    if (vms_is_crash_report(in)) {
+        VMS_TELL(in, draft,
+                 "A crash report shows only the last moments, so it cannot tell a leak from a heap that is too "
+                 "small for the work.");
+        draft->situation = "crash";
+    } else if (in->stream->gaps & VMS_LACKS_IDENTITY) {
+        VMS_TELL(in, draft, "This log mixes several heaps, so it cannot show a leak or GC's share of the time.");
+        tell_remedy(in, draft, VMS_LACKS_IDENTITY);
+    } else if (in->stream->events.count == 0) {
+        VMS_TELL(in, draft, "This log gives only totals, so it cannot show a leak or GC's share of the time.");
+    } else if (vms_is_brief(in) && !in->found[VMS_LEAK]) {
+        VMS_TELL(in, draft, "%s collection%s%s%s %s too little to show a leak or GC's share of the time.",
+                 VMS_NUMBER(collections), vms_plural(collections), in->stats->span_ns > 0 ? " in " : "",
+                 in->stats->span_ns > 0 ? VMS_TIME(in->stats->span_ns) : "", collections == 1 ? "is" : "are");
+    } else {
+        tell_of_time(in, draft);
+        tell_of_heap(in, draft);
+    }
+    if (!draft->finding.message)
+        return false;
+    if (!draft->finding.headline)
+        draft->finding.headline = "This log cannot tell whether GC is your problem.";
+    vms_cite(draft, "collections", collections);
+    vms_cite_ms(draft, "span_ms", in->stats->span_ns);
+    return true;
+}

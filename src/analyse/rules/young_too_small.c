@@ -1,0 +1,53 @@
+/* young-too-small: young collections are costly, and what they keep soon dies.
+ *
+ * Both are needed. Where objects stay alive, a larger young generation copies them all the same.
+ */
+#include "analyse/rules/rule.h"
+
+#include <math.h>
+
+enum {
+    LEAST_COLLECTIONS = 20
+};
+static const double COSTLY_SHARE = 0.10, DYING_SHARE = 0.6;
+
+/* The share of what young collections kept that old ones then freed; NAN if too little of it was put to that
+ * test. */
+static double share_that_died(const struct vms_survey *survey) {
+    if (survey->judged_bytes < VMS_MB || survey->judged_bytes < survey->kept_bytes / 3)
+        return NAN;
+    return fmin(survey->died_bytes / survey->judged_bytes, 1);
+}
+
+bool vms_find_young_too_small(const struct vms_inquiry *in, struct vms_draft *draft) {
+    const struct vms_group *young = &in->survey.young;
+    double share = vms_share_of_log(in, young->total_ns), died = share_that_died(&in->survey);
+    if (young->young < LEAST_COLLECTIONS || !(share > COSTLY_SHARE) || vms_is_brief(in))
+        return false;
+    /* These make young collections frequent whatever their room. */
+    const struct vms_survey *survey = &in->survey;
+    int64_t forced = vms_flagged(survey, VMS_EXPLICIT)->young + vms_flagged(survey, VMS_FOR_EXTERNAL)->young +
+                     vms_flagged(survey, VMS_FOR_LARGE_OBJECT)->young;
+    if (forced > young->young / 2 || in->found[VMS_HEAP_PRESSURE] || in->found[VMS_RAN_OUT] ||
+        survey->cpu_waits.total_ns > young->total_ns / 2)
+        return false;
+    bool nothing_stays = in->growth.by_bound;
+    if (!nothing_stays && !(died >= DYING_SHARE))
+        return false;
+
+    VMS_TELL(in, draft, "%s young collections took %s of the time, one every %s,", VMS_NUMBER(young->young),
+             VMS_SHARE(share), VMS_TIME(in->stats->span_ns / young->young));
+    if (died >= DYING_SHARE)
+        VMS_TELL(in, draft, " and %s of what they kept was dead by the next old collection.", VMS_SHARE(died));
+    else
+        VMS_TELL(in, draft, " and the heap did not grow, so what they kept soon died.");
+    VMS_TELL(in, draft, " With more room, it would die before being copied.");
+    vms_cite(draft, "collections", young->young);
+    vms_cite_ratio(draft, "young_share", share);
+    vms_cite_ratio(draft, "died_share", died);
+    vms_mark_group(draft, young);
+    draft->finding.severity = VMS_WARNING;
+    draft->finding.headline = "The young generation is too small.";
+    vms_blame(in, draft, VMS_EVACUATION_FAILURE);
+    return true;
+}

@@ -1,0 +1,180 @@
+#include "analyse/survey.h"
+
+enum {
+    /* A collection with one of these causes says nothing about how full the heap is. */
+    OTHER_CAUSES = VMS_EXPLICIT | VMS_DIAGNOSTIC | VMS_FOR_EXTERNAL | VMS_FOR_METASPACE | VMS_IDLE,
+};
+
+static const int64_t LEAST_CPU_WAIT_NS = 100 * VMS_MS;
+
+struct walk {
+    const struct vms_stream *stream;
+    struct vms_survey *survey;
+    int64_t after_bytes, stall_end_ns;
+    /* As of the previous old collection; and the time in pauses up to it. */
+    int64_t old_live_bytes, old_end_ns, old_paused_ns;
+    struct vms_squeeze run;
+};
+
+VMS_INLINE void join(struct vms_group *group, const struct vms_event *event, int64_t ns) {
+    if (group->events++ == 0)
+        group->first = group->worst = event;
+    group->last = event;
+    group->total_ns = vms_add(group->total_ns, ns);
+    if (ns > group->worst_ns) {
+        group->worst_ns = ns;
+        group->worst = event;
+    }
+    if (vms_is_collection(event)) {
+        group->old += vms_is_old(event);
+        group->young += !vms_is_old(event);
+        group->full += event->kind == VMS_FULL;
+    }
+}
+
+static bool is_costly(const struct vms_stream *stream, const struct vms_squeeze *run) {
+    if (run->room_bytes >= 0.1 * run->used_bytes)
+        return false;
+    /* A collector with a goal works beside the program, and is costly long before it takes half the time. */
+    if (vms_stream_has(stream, VMS_GOAL))
+        return run->count >= 5 && run->cost_ns > 0.1 * run->elapsed_ns;
+    if (run->count < 3)
+        return false;
+    if (vms_known(stream->heap_limit_bytes)) {
+        double full = (double)run->live_bytes / (double)stream->heap_limit_bytes;
+        return full >= 0.9 || (full >= 0.5 && run->cost_ns > 0.5 * run->elapsed_ns);
+    }
+    return run->live_bytes >= 12 * VMS_MB && run->cost_ns > 0.5 * run->elapsed_ns;
+}
+
+/* The run is judged at each step, so that a calmer end does not hide a costly stretch. */
+static void extend_run(struct walk *walk, const struct vms_event *event, struct vms_squeeze step) {
+    struct vms_squeeze *run = &walk->run;
+    /* Under a goal, the heap has room whenever it is growing; otherwise growth shows there is no limit yet.
+     */
+    bool grew = !vms_has(event, VMS_GOAL) && step.live_bytes > walk->old_live_bytes + walk->old_live_bytes / 10;
+    bool calm = step.cost_ns < 0.05 * step.elapsed_ns && !vms_known(walk->stream->heap_limit_bytes);
+    if (grew || calm || step.room_bytes >= 0.2 * step.used_bytes) {
+        *run = (struct vms_squeeze){0};
+        return;
+    }
+    if (run->count++ == 0)
+        run->first = event;
+    run->last = event;
+    run->used_bytes += step.used_bytes;
+    run->room_bytes += step.room_bytes;
+    run->cost_ns += step.cost_ns;
+    run->elapsed_ns += step.elapsed_ns;
+    run->live_bytes = step.live_bytes;
+    if (run->count >= walk->survey->squeeze.count && is_costly(walk->stream, run))
+        walk->survey->squeeze = *run;
+}
+
+static void visit_old_collection(struct walk *walk, const struct vms_event *event) {
+    const struct vms_stream *stream = walk->stream;
+    int64_t goal = vms_fact(stream, event, VMS_GOAL), before = vms_fact(stream, event, VMS_HEAP_BEFORE);
+    int64_t live = vms_or(vms_fact(stream, event, VMS_LIVE), vms_fact(stream, event, VMS_HEAP_AFTER));
+    if (!vms_known(live) || !(vms_known(goal) || (event->kind == VMS_FULL && vms_known(before))))
+        return;
+    int64_t paused_ns = vms_add(walk->survey->young.total_ns, walk->survey->old.total_ns);
+    int64_t end_ns = vms_end_ns(event), previous = walk->old_live_bytes;
+    if (vms_known(previous) && !(event->flags & (OTHER_CAUSES | VMS_AFTER_GAP))) {
+        struct vms_squeeze step = {.live_bytes = live};
+        step.used_bytes = (double)(vms_known(goal) ? previous : before);
+        step.room_bytes = (double)vms_max(vms_known(goal) ? goal - previous : before - live, 0);
+        if (vms_known(end_ns)) {
+            step.elapsed_ns = (double)(end_ns - walk->old_end_ns);
+            step.cost_ns = vms_has(event, VMS_GC_CPU_NS) && stream->cpus > 0
+                               ? (double)vms_fact(stream, event, VMS_GC_CPU_NS) / (double)stream->cpus
+                               : (double)(paused_ns - walk->old_paused_ns) +
+                                     (double)vms_or(vms_fact(stream, event, VMS_STEPS_NS), 0);
+        }
+        extend_run(walk, event, step);
+        if (!vms_known(goal) && before < previous + previous / 4)
+            join(&walk->survey->unprompted, event, vms_or(event->duration_ns, 0));
+    }
+    walk->old_live_bytes = live;
+    walk->old_end_ns = end_ns;
+    walk->old_paused_ns = paused_ns;
+}
+
+static void visit_long_pause(struct walk *walk, const struct vms_event *event) {
+    if (!(event->flags & VMS_DIAGNOSTIC) && !vms_has(event, VMS_SUMMED))
+        join(&walk->survey->felt_pauses, event, event->duration_ns);
+    int64_t real_ns = vms_fact(walk->stream, event, VMS_REAL_NS);
+    int64_t cpu_ns =
+        vms_add(vms_fact(walk->stream, event, VMS_USER_NS), vms_fact(walk->stream, event, VMS_SYSTEM_NS));
+    if (!vms_known(real_ns) || !vms_known(cpu_ns) || event->flags & VMS_DIAGNOSTIC)
+        return;
+    int64_t waited_ns = real_ns - cpu_ns;
+    if (waited_ns >= LEAST_CPU_WAIT_NS && waited_ns >= real_ns / 3)
+        join(&walk->survey->cpu_waits, event, waited_ns);
+}
+
+static void visit_stall(struct walk *walk, const struct vms_event *event) {
+    int64_t ns = vms_or(event->duration_ns, 0), end_ns = vms_end_ns(event);
+    join(&walk->survey->stalls, event, ns);
+    if (vms_known(end_ns) && vms_known(walk->stall_end_ns))
+        ns = vms_min(ns, vms_max(end_ns - walk->stall_end_ns, 0));
+    walk->survey->stalled_ns = vms_add(walk->survey->stalled_ns, ns);
+    walk->stall_end_ns = end_ns;
+}
+
+VMS_INLINE void visit_sizes(struct walk *walk, const struct vms_event *event, size_t index) {
+    struct vms_survey *survey = walk->survey;
+    int64_t x = survey->x_is_time ? vms_end_ns(event) : (int64_t)index;
+    if (vms_has(event, VMS_LIVE))
+        vms_floor_add(&survey->live, (struct vms_point){x, vms_fact(walk->stream, event, VMS_LIVE), event});
+    int64_t after = vms_fact(walk->stream, event, VMS_HEAP_AFTER);
+    if (!vms_known(after))
+        return;
+    vms_floor_add(&survey->after, (struct vms_point){x, after, event});
+    double growth = vms_known(walk->after_bytes) ? (double)(after - walk->after_bytes) : 0;
+    walk->after_bytes = after;
+    if (event->kind == VMS_YOUNG) {
+        survey->kept_bytes += growth;
+    } else {
+        survey->died_bytes -= growth;
+        survey->judged_bytes = survey->kept_bytes;
+    }
+}
+
+VMS_INLINE void visit(struct walk *walk, const struct vms_event *event, size_t index) {
+    struct vms_survey *survey = walk->survey;
+    int64_t pause_ns = vms_is_pause(event) ? event->duration_ns : 0;
+    for (unsigned flags = event->flags; flags; flags &= flags - 1)
+        join(&survey->flagged[__builtin_ctz(flags)], event, pause_ns);
+    if (event->type & VMS_PAUSE_AND_COLLECTION) {
+        join(event->kind == VMS_YOUNG ? &survey->young : &survey->old, event, pause_ns);
+        if (pause_ns >= VMS_FELT_PAUSE_NS)
+            visit_long_pause(walk, event);
+        if (vms_is_old(event) && vms_is_collection(event))
+            visit_old_collection(walk, event);
+    } else if (event->type == VMS_STALL) {
+        visit_stall(walk, event);
+    } else if (event->type == VMS_BRIDGE) {
+        join(&survey->bridges, event, vms_or(event->duration_ns, 0));
+    }
+    visit_sizes(walk, event, index);
+}
+
+void vms_survey_of(const struct vms_stats *stats, struct vms_survey *survey) {
+    const struct vms_stream *stream = stats->stream;
+    memset(survey, 0, offsetof(struct vms_survey, live));
+    /* Stamps to the second would merge the collections of a short run into a few points. */
+    survey->x_is_time = stats->span_ns > 0 && (stream->clock == VMS_RUNTIME_CLOCK ||
+                                               stats->span_ns / 20 >= stream->clock_resolution_ns);
+    survey->start_x = survey->x_is_time ? stats->start_ns : 0;
+    survey->end_x = survey->x_is_time ? stats->end_ns : (int64_t)stream->events.count;
+    vms_floor_start(&survey->live, survey->end_x - survey->start_x);
+    vms_floor_start(&survey->after, survey->end_x - survey->start_x);
+
+    struct walk walk = {.stream = stream,
+                        .survey = survey,
+                        .after_bytes = VMS_ABSENT,
+                        .stall_end_ns = VMS_ABSENT,
+                        .old_live_bytes = VMS_ABSENT};
+    for (size_t i = 0; i < stream->events.count; i++)
+        if (!(stream->events.items[i].flags & VMS_LIFECYCLE))
+            visit(&walk, &stream->events.items[i], i);
+}

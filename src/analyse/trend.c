@@ -1,0 +1,277 @@
+/* A rise is looked for in stretches that all end at the last point, longest first. To count, a stretch must
+ * be large, rise in every part, stand clear of its noise, not flatten towards its end, and reach new ground.
+ * docs/findings.md gives the thresholds; tests/unit/leak_test.c measures them. */
+#include "analyse/trend.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    MOST_POINTS = 40, /* A stretch is reduced to this many, as fitting it is quadratic. */
+    MANY_POINTS = 6,  /* With fewer, noise cannot be measured, and only a large and even rise counts. */
+    PARTS = 4,
+};
+
+static const double LEAST_RISE_BYTES = 2.0 * VMS_MB;
+static const double LEAST_RISE_SHARE = 0.10;
+static const double LARGE_RISE_BYTES = 32.0 * VMS_MB; /* Half of the least share is enough for this. */
+static const double LEAST_PART_PACE = 0.3;            /* Of the whole stretch's slope. */
+static const double FLATTENED_PACE = 0.45;            /* Of the slope before the bend. */
+static const double RISE_ERRORS = 6, BEND_ERRORS = 3; /* Standard errors that are not chance. */
+
+struct stretch {
+    size_t count;
+    double x[MOST_POINTS], y[MOST_POINTS]; /* x counts from the first point. */
+    const struct vms_point *points[MOST_POINTS];
+    double share; /* Of the whole series' length. */
+};
+
+struct line {
+    double start, slope, noise;
+};
+
+static int by_value(const void *a, const void *b) {
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+/* Reorders the values. */
+static double median(double *values, size_t count) {
+    qsort(values, count, sizeof *values, by_value);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+static double median_of_part(const double *values, size_t from, size_t to) {
+    double copy[MOST_POINTS];
+    memcpy(copy, values + from, (to - from) * sizeof *copy);
+    return median(copy, to - from);
+}
+
+static const struct vms_point *lowest(const struct vms_point *points, size_t count) {
+    const struct vms_point *least = points;
+    for (size_t i = 1; i < count; i++)
+        if (points[i].bytes < least->bytes)
+            least = &points[i];
+    return least;
+}
+
+static void reduce(const struct vms_point *points, size_t count, struct stretch *s) {
+    size_t group = (count + MOST_POINTS - 1) / MOST_POINTS;
+    s->count = 0;
+    for (size_t at = count % group; at < count; at += group) {
+        const struct vms_point *point = s->points[s->count] = lowest(points + at, group);
+        s->x[s->count] = (double)(point->x - s->points[0]->x);
+        s->y[s->count++] = (double)point->bytes;
+    }
+}
+
+static double length_of(const struct stretch *s) {
+    return s->x[s->count - 1];
+}
+
+static bool is_large(double rise, double level) {
+    return rise >= LEAST_RISE_BYTES && rise >= level * LEAST_RISE_SHARE / (rise >= LARGE_RISE_BYTES ? 2 : 1);
+}
+
+/* A step rises in one part only, and a warm-up not in the last. */
+static bool every_part_rises(const struct stretch *s) {
+    double x[PARTS], y[PARTS];
+    for (size_t i = 0; i < PARTS; i++) {
+        size_t from = i * s->count / PARTS, to = (i + 1) * s->count / PARTS;
+        x[i] = median_of_part(s->x, from, to);
+        y[i] = median_of_part(s->y, from, to);
+    }
+    double slope = (y[PARTS - 1] - y[0]) / (x[PARTS - 1] - x[0]);
+    for (size_t i = 1; i < PARTS; i++)
+        if (!(slope > 0) || y[i] - y[i - 1] < LEAST_PART_PACE * slope * (x[i] - x[i - 1]))
+            return false;
+    return true;
+}
+
+static double off_line(const struct stretch *s, struct line line, size_t i) {
+    return s->y[i] - line.start - line.slope * s->x[i];
+}
+
+/* Theil and Sen's line, over the pairs that are far enough apart to say something about the slope. */
+static struct line fit(const struct stretch *s) {
+    double values[MOST_POINTS * MOST_POINTS / 2];
+    size_t count = 0;
+    for (size_t i = 0; i < s->count; i++)
+        for (size_t j = i + 1; j < s->count; j++)
+            if (s->x[j] - s->x[i] >= length_of(s) / 4)
+                values[count++] = (s->y[j] - s->y[i]) / (s->x[j] - s->x[i]);
+    struct line line = {.slope = median(values, count)};
+    for (size_t i = 0; i < s->count; i++)
+        values[i] = off_line(s, line, i);
+    line.start = median(values, s->count);
+    for (size_t i = 0; i < s->count; i++)
+        values[i] = fabs(off_line(s, line, i));
+    line.noise = 1.48 * median(values, s->count);
+    return line;
+}
+
+/* Takes the least-squares line out of `values`, and gives its slope. */
+static double detrend(const struct stretch *s, double *values) {
+    double mean_x = 0, mean = 0, spread = 0, joint = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        mean_x += s->x[i] / (double)s->count;
+        mean += values[i] / (double)s->count;
+    }
+    for (size_t i = 0; i < s->count; i++) {
+        spread += (s->x[i] - mean_x) * (s->x[i] - mean_x);
+        joint += (s->x[i] - mean_x) * (values[i] - mean);
+    }
+    for (size_t i = 0; i < s->count; i++)
+        values[i] -= mean + joint / spread * (s->x[i] - mean_x);
+    return joint / spread;
+}
+
+static double dot(const double *a, const double *b, size_t count) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+/* Fits a line with one bend at each point in turn. Gives the point where the rise clearly flattens, or NULL.
+ */
+static const struct vms_point *where_it_flattens(const struct stretch *s) {
+    double rest[MOST_POINTS], hinge[MOST_POINTS];
+    for (size_t i = 0; i < s->count; i++) /* A lone spike is no bend. */
+        rest[i] = i > 0 && i + 1 < s->count ? fmin(s->y[i], fmax(s->y[i - 1], s->y[i + 1])) : s->y[i];
+    double slope = detrend(s, rest), squares = dot(rest, rest, s->count), best = 0;
+    const struct vms_point *bend = NULL;
+    for (size_t at = 1; at + 2 < s->count && s->x[at] <= 0.92 * length_of(s); at++) {
+        for (size_t i = 0; i < s->count; i++)
+            hinge[i] = fmax(s->x[i] - s->x[at], 0);
+        double hinge_slope = detrend(s, hinge), joint = dot(hinge, rest, s->count);
+        double change = joint / dot(hinge, hinge, s->count), before = slope - change * hinge_slope;
+        double explained = change * joint, variance = (squares - explained) / (double)(s->count - 3);
+        if (before + change < FLATTENED_PACE * before && explained > BEND_ERRORS * BEND_ERRORS * variance &&
+            explained > best) {
+            best = explained;
+            bend = s->points[at];
+        }
+    }
+    return bend;
+}
+
+static bool few_points_rise(const struct stretch *s, struct line line) {
+    static const double least_share[MANY_POINTS] = {[3] = 1.0, [4] = 0.4, [5] = 0.2};
+    double rise = s->y[s->count - 1] - s->y[0];
+    for (size_t i = 1; i < s->count; i++) {
+        double gap = s->x[i] - s->x[i - 1];
+        if (gap > 0.8 * length_of(s) || s->y[i] - s->y[i - 1] <= FLATTENED_PACE * line.slope * gap)
+            return false;
+    }
+    return s->share >= 0.5 && rise >= least_share[s->count] * s->y[0];
+}
+
+static bool stands_out(const struct stretch *s, struct line line) {
+    double rise = line.slope * length_of(s);
+    /* The shorter the stretch, the likelier it is a change of load that has not finished. */
+    if (!is_large(rise, line.start) || rise < line.start * (s->share < 0.12 ? 1 : s->share < 0.25 ? 0.4 : 0))
+        return false;
+    if (s->count < MANY_POINTS)
+        return few_points_rise(s, line);
+    return rise >= 4 * line.noise && rise * sqrt((double)(s->count - 3) / 12) >= RISE_ERRORS * line.noise;
+}
+
+/* The greatest size that two neighbours both reach, which passes over lone spikes. */
+static double high_water(const struct vms_point *points, size_t count) {
+    int64_t high = count ? lowest(points, count)->bytes : 0;
+    for (size_t i = 1; i < count; i++)
+        high = vms_max(high, vms_min(points[i - 1].bytes, points[i].bytes));
+    return (double)high;
+}
+
+/* The last tooth of a sawtooth rises steadily too, but to where the others went. */
+static bool reaches_new_ground(const struct stretch *s, struct line line, const struct vms_point *earlier,
+                               size_t count) {
+    double rise = line.slope * length_of(s);
+    return s->share > 0.8 || line.start + rise - high_water(earlier, count) >= rise / 2;
+}
+
+/* The rise is quoted between real points, so leave out those at either end that are not on the line. */
+static struct vms_trend describe(const struct stretch *s, struct line line) {
+    double slack = fmax(2 * line.noise, 0.05 * line.slope * length_of(s));
+    size_t first = 0, last = s->count - 1;
+    while (first < s->count / 4 && fabs(off_line(s, line, first)) > slack)
+        first++;
+    if (s->count >= MANY_POINTS && off_line(s, line, last) < -slack && s->y[last] < s->y[last - 1])
+        last--;
+    return (struct vms_trend){.shape = VMS_SHAPE_RISING,
+                              .from = *s->points[first],
+                              .to = *s->points[last],
+                              .points = (size_t)(s->points[last] - s->points[first]) + 1,
+                              .bytes_per_x = line.slope};
+}
+
+static bool find_rise(const struct vms_point *points, size_t count, struct vms_trend *trend) {
+    static const double shares[] = {1, 0.97, 0.9, 0.75, 0.6, 0.5, 0.4, 0.3, 0.22, 0.15, 0.1, 0.05};
+    const struct vms_point *end = &points[count - 1];
+    double length = (double)(end->x - points[0].x);
+    size_t least = count >= 2 * MANY_POINTS ? MANY_POINTS : count >= MANY_POINTS ? 4 : 3;
+    size_t first = 0, untried = 0;
+    for (size_t i = 0; i < VMS_COUNT(shares); i++) {
+        while (first < count && (double)(end->x - points[first].x) > shares[i] * length)
+            first++;
+        if (count - first < least)
+            break;
+        if (first < untried)
+            continue;
+        untried = first + 1;
+        struct stretch s;
+        reduce(points + first, count - first, &s);
+        s.share = (double)(end->x - points[first].x) / length;
+        if (!(length_of(&s) > 0) || (s.count >= MANY_POINTS && !every_part_rises(&s)))
+            continue;
+        struct line line = fit(&s);
+        const struct vms_point *bend = s.count >= MANY_POINTS ? where_it_flattens(&s) : NULL;
+        if (bend) {
+            untried = (size_t)(bend - points);
+        } else if (stands_out(&s, line) && reaches_new_ground(&s, line, points, first)) {
+            *trend = describe(&s, line);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A leak under a cache that empties shows in the sizes that the heap falls back to. */
+static bool find_rising_troughs(const struct vms_point *points, size_t count, struct vms_trend *trend) {
+    struct vms_point troughs[VMS_FLOOR_SLICES / 2];
+    size_t found = 0;
+    for (size_t i = 2; i < count; i++) {
+        double fall = (double)(points[i - 2].bytes - points[i].bytes);
+        if (is_large(fall, (double)points[i].bytes) && points[i].bytes < points[i - 1].bytes &&
+            (i + 1 == count || points[i].bytes <= points[i + 1].bytes))
+            troughs[found++] = points[i];
+    }
+    if (found < 4 || !find_rise(troughs, found, trend))
+        return false;
+    int64_t length = trend->to.x - trend->from.x;
+    trend->of_troughs = true;
+    return length >= (points[count - 1].x - points[0].x) / 2 && points[count - 1].x - trend->to.x <= length / 2;
+}
+
+static bool has_settled(const struct vms_point *points, size_t count) {
+    size_t tail = count / 8 > 2 ? count / 8 : 2, recent = count < MANY_POINTS ? 1 : 2;
+    double end = (double)lowest(points + count - recent, recent)->bytes, before = 0;
+    for (size_t i = 0; i + tail < count; i++)
+        before = fmax(before, (double)points[i].bytes);
+    return !is_large(2 * (end - before), before);
+}
+
+struct vms_trend vms_trend_of(const struct vms_point *points, size_t count) {
+    if (count < 3)
+        return (struct vms_trend){.shape = VMS_SHAPE_UNKNOWN};
+    struct vms_trend trend;
+    double least = (double)lowest(points, count)->bytes;
+    double greatest = fmax(high_water(points, count), (double)points[count - 1].bytes);
+    if (!is_large(greatest - least, least))
+        return (struct vms_trend){.shape = VMS_SHAPE_LEVEL};
+    if (find_rise(points, count, &trend) || find_rising_troughs(points, count, &trend))
+        return trend;
+    return (struct vms_trend){.shape = has_settled(points, count) ? VMS_SHAPE_LEVEL : VMS_SHAPE_UNSETTLED};
+}

@@ -69,6 +69,7 @@ bool vms_diagnose(const struct vms_timeline *timeline, const struct vms_stats *s
     }
 
     *diagnosis = (struct vms_diagnosis){.stats = stats, .count = count};
+    diagnosis->heap_judged = in.found[VMS_LEAK] || in.growth.trend.shape == VMS_SHAPE_LEVEL;
     if (count > 0 && !(diagnosis->findings = VMS_NEW(arena, struct vms_finding, count)))
         return false;
     diagnosis->verdict = vms_verdict_of(&in, arrange(drafts, count, diagnosis->findings));

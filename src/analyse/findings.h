@@ -54,6 +54,7 @@ struct vms_diagnosis {
     struct vms_verdict verdict;
     struct vms_finding *findings; /* Most important first. */
     size_t count;
+    bool heap_judged;              /* Whether it could tell a leak from none. */
     const struct vms_stats *stats; /* What it was made from; NULL for all streams together. */
 };
 
@@ -64,6 +65,11 @@ bool vms_diagnose(const struct vms_timeline *timeline, const struct vms_stats *s
                   struct vms_diagnosis *diagnosis);
 bool vms_diagnose_all(const struct vms_diagnosis *streams, size_t count, struct vms_arena *arena,
                       struct vms_diagnosis *all);
+
+/* Whether a stream is slight beside the one with the most collections: a launcher, or an idle worker. */
+bool vms_is_minor(const struct vms_stats *stats, const struct vms_stats *busiest);
+/* Whether a stream's findings count in the diagnosis of all: a minor one's do only if they are serious. */
+bool vms_is_heard(const struct vms_diagnosis *stream, const struct vms_stats *busiest);
 
 /* The index-th id that a finding can have, and NULL past the last. */
 const char *vms_finding_id(size_t index);

@@ -21,15 +21,23 @@ struct review {
     int64_t outcomes[VMS_PROBLEM + 1], minor;
 };
 
-static bool is_minor(const struct vms_diagnosis *stream, const struct vms_diagnosis *main) {
-    int64_t collections = stream->stats->collections, most = main->stats->collections;
+static bool is_short_lived(const struct vms_stats *stats, const struct vms_stats *busiest) {
+    return vms_known(stats->span_ns) && stats->span_ns < busiest->span_ns / 10;
+}
+
+bool vms_is_minor(const struct vms_stats *stats, const struct vms_stats *busiest) {
+    int64_t most = busiest->collections;
+    return stats->collections < most / 5 || (stats->collections < 8 && most >= 8) ||
+           is_short_lived(stats, busiest);
+}
+
+bool vms_is_heard(const struct vms_diagnosis *stream, const struct vms_stats *busiest) {
     if (stream->verdict.outcome == VMS_PROBLEM)
-        return false;
+        return true;
     /* A leaking heap is collected less and less often, so a long-lived stream's hint of one is kept. */
     if (stream->count > 0 && stream->findings[0].id == vms_finding_id(VMS_LEAK))
-        return stream->stats->span_ns < main->stats->span_ns / 4 && vms_known(stream->stats->span_ns);
-    return collections < most / 5 || (collections < 8 && most >= 8) ||
-           (vms_known(stream->stats->span_ns) && stream->stats->span_ns < main->stats->span_ns / 10);
+        return !is_short_lived(stream->stats, busiest);
+    return !vms_is_minor(stream->stats, busiest);
 }
 
 static bool is_worse(const struct vms_finding *finding, const struct vms_diagnosis *where,
@@ -122,7 +130,7 @@ static void review_streams(const struct vms_diagnosis *streams, size_t count, st
         if (streams[i].stats->collections > review->main->stats->collections)
             review->main = &streams[i];
     for (const struct vms_diagnosis *stream = streams; stream < streams + count; stream++) {
-        if (is_minor(stream, review->main)) {
+        if (!vms_is_heard(stream, review->main->stats)) {
             review->minor++;
             continue;
         }

@@ -1,15 +1,104 @@
+/* vmscope check: budgets for CI. */
+#include "cli/logs.h"
 #include "cli/terminal.h"
+#include "render/budget.h"
 
-static int run(const struct vms_arguments *arguments) {
-    return vms_complain("%s is not built yet", arguments->command->name);
+#include <stdlib.h>
+
+static const struct vms_option max = {
+    .name = "max", .value = "METRIC=LIMIT", .help = "fail if the metric is above the limit"};
+static const struct vms_option min = {
+    .name = "min", .value = "METRIC=LIMIT", .help = "fail if the metric is below the limit"};
+static const struct vms_option fail_on = {
+    .name = "fail-on", .value = "FINDING", .help = "fail on this finding, or on any of this severity"};
+
+struct budgets {
+    struct vms_budget *items;
+    size_t count, capacity;
+};
+
+/* One option may list several, with commas between. */
+static bool add_budgets(struct budgets *budgets, enum vms_budget_kind kind, const char *list,
+                        struct vms_error *err) {
+    struct vms_span rest = vms_span_of(list), text;
+    for (bool more = true; more;) {
+        more = vms_take_through(&rest, ",", &text);
+        struct vms_budget budget;
+        if (!vms_budget_parse(kind, more ? text : rest, &budget, err))
+            return false;
+        if (!VMS_PUSH(*budgets, budget))
+            return vms_fail_memory(err);
+    }
+    return true;
 }
 
-static const struct vms_option *const options[] = {NULL};
+static bool parse_budgets(const struct vms_arguments *arguments, struct budgets *budgets, struct vms_error *err) {
+    for (size_t i = 0; i < arguments->all.count; i++) {
+        const struct vms_argument *argument = &arguments->all.items[i];
+        const struct vms_option *option = argument->option;
+        enum vms_budget_kind kind = option == &max ? VMS_AT_MOST : option == &min ? VMS_AT_LEAST : VMS_WITHOUT;
+        if ((kind != VMS_WITHOUT || option == &fail_on) && !add_budgets(budgets, kind, argument->value, err))
+            return false;
+    }
+    return budgets->count > 0 || vms_fail(err, VMS_ERR_USAGE, "give a budget with --max, --min or --fail-on");
+}
 
-const struct vms_command vms_check_command = {.name = "check",
-                                              .summary = "",
-                                              .usage = "",
-                                              .description = "",
-                                              .examples = "",
-                                              .options = options,
-                                              .run = run};
+static int judge(const struct vms_arguments *arguments, const struct vms_logs *logs, struct budgets *budgets) {
+    struct vms_error err;
+    for (size_t i = 0; i < budgets->count; i++)
+        if (!vms_budget_check(&budgets->items[i], &logs->analysis, &err))
+            return vms_complain("%s", err.message);
+    if (vms_argument(arguments, &vms_option_json)) {
+        vms_render_budgets_json(stdout, budgets->items, budgets->count, &logs->timeline);
+    } else {
+        struct vms_page page = vms_terminal_page(stdout, vms_argument(arguments, &vms_option_markdown) != NULL);
+        vms_render_budgets(&page, budgets->items, budgets->count, logs->analysis.stream_count > 1);
+    }
+    fflush(stdout);
+    for (size_t i = 0; i < budgets->count; i++)
+        if (budgets->items[i].result == VMS_BUDGET_UNMEASURED)
+            return vms_complain("this log cannot give %.*s", VMS_SPAN_ARGS(budgets->items[i].name));
+    return vms_worst_result(budgets->items, budgets->count) == VMS_BUDGET_BROKEN ? VMS_EXIT_BUDGET_BROKEN
+                                                                                 : VMS_EXIT_OK;
+}
+
+static int run(const struct vms_arguments *arguments) {
+    struct budgets budgets = {0};
+    struct vms_error err;
+    int status = VMS_EXIT_ERROR;
+    if (parse_budgets(arguments, &budgets, &err)) {
+        struct vms_logs logs;
+        if (vms_logs_read(arguments, arguments->operands.items, arguments->operands.count, 0, &logs))
+            status = judge(arguments, &logs, &budgets);
+        vms_logs_free(&logs);
+    } else {
+        vms_complain_of_usage(arguments->command, "%s", err.message);
+    }
+    free(budgets.items);
+    return status;
+}
+
+static const struct vms_option *const options[] = {
+    &max, &min, &fail_on, &vms_option_json, &vms_option_markdown, VMS_LOG_OPTIONS, NULL};
+
+const struct vms_command vms_check_command = {
+    .name = "check",
+    .summary = "hold a log to budgets, for CI",
+    .usage = "LOG... [--max METRIC=LIMIT] [--min METRIC=LIMIT] [--fail-on FINDING]",
+    .description =
+        "Prints each budget beside its measured value. Exits 1 if any is broken, and 2 if one is misspelt or "
+        "the log cannot give it. Repeat an option, or separate its values with commas.\n"
+        "Metrics: pause.max, .mean, .p50, .p90, .p95, .p99, .p99.9, .total and .count, or the same for one kind, "
+        "as in young.p99 or full.count (also mixed and major); pause.share; mmu.WINDOW, as in mmu.50ms; "
+        "collections, or full.collections and so on; heap.live, heap.peak and heap.committed; allocation.total, "
+        "allocation.rate and promotion.rate; cpu.share; safepoint.max.\n"
+        "Findings: leak, out-of-memory, heap-pressure, young-too-small, high-overhead, long-pause, explicit-gc, "
+        "external-memory, large-objects, evacuation-failure, allocation-stall, metaspace, degraded-allocation, "
+        "bridge, starved and too-little-data. One fails at any severity, unless you name the least, as in "
+        "leak:warning. A severity alone, warning or critical, stands for any finding.",
+    .examples = "vmscope check gc.log --max pause.p99=10ms --max pause.share=5%\n"
+                "vmscope check gc.log --min mmu.50ms=60% --fail-on leak\n"
+                "vmscope check gc.log --since 30s --max heap.live=512MB --fail-on warning",
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,206 @@
+#include "analyse/budget.h"
+
+#include "analyse/rules/rule.h"
+#include "base/suggest.h"
+
+#include <math.h>
+
+static bool parse_rate(struct vms_span text, double *per_second) {
+    struct vms_span size;
+    int64_t bytes;
+    if (!vms_take_through(&text, "/", &size) || !vms_parse_size(size, &bytes))
+        return false;
+    text = vms_trim(text);
+    double seconds = vms_span_is(text, "s") || vms_span_is(text, "sec") ? 1
+                     : vms_span_is(text, "min")                         ? 60
+                     : vms_span_is(text, "h")                           ? 3600
+                                                                        : NAN;
+    *per_second = (double)bytes / seconds;
+    return !isnan(seconds);
+}
+
+static bool parse_limit(enum vms_quantity quantity, struct vms_span text, double *limit) {
+    if (quantity == VMS_IS_SHARE)
+        return vms_parse_share(text, limit);
+    if (quantity == VMS_IS_RATE)
+        return parse_rate(text, limit);
+    int64_t value = 0;
+    bool ok = quantity == VMS_IS_DURATION ? vms_parse_duration(text, &value)
+              : quantity == VMS_IS_SIZE   ? vms_parse_size(text, &value)
+                                          : vms_take_int(&text, &value) && text.len == 0;
+    *limit = (double)value;
+    return ok;
+}
+
+static bool parse_metric_budget(struct vms_span text, struct vms_budget *budget, struct vms_error *err) {
+    static const char *const wanted[] = {
+        [VMS_IS_DURATION] = "a time with its unit, such as 10ms",
+        [VMS_IS_SHARE] = "a share, such as 5%",
+        [VMS_IS_COUNT] = "a whole number",
+        [VMS_IS_SIZE] = "a size, such as 512MB",
+        [VMS_IS_RATE] = "a rate, such as 100MB/s",
+    };
+    if (!vms_take_through(&text, "=", &budget->name))
+        return vms_fail(err, VMS_ERR_USAGE, "\"%.*s\" is not METRIC=LIMIT, as in pause.p99=10ms",
+                        VMS_SPAN_ARGS(text));
+    budget->name = vms_trim(budget->name);
+    if (!vms_metric_named(budget->name, &budget->metric, err))
+        return false;
+    budget->limit_text = vms_trim(text);
+    if (!parse_limit(budget->metric.quantity, budget->limit_text, &budget->limit))
+        return vms_fail(err, VMS_ERR_USAGE, "%.*s needs %s, not \"%.*s\"", VMS_SPAN_ARGS(budget->name),
+                        wanted[budget->metric.quantity], VMS_SPAN_ARGS(text));
+    return true;
+}
+
+static bool parse_severity(struct vms_span text, enum vms_severity *severity) {
+    for (*severity = VMS_INFO; *severity <= VMS_CRITICAL; (*severity)++)
+        if (vms_span_is(text, vms_severity_word(*severity)))
+            return true;
+    *severity = VMS_INFO;
+    return false;
+}
+
+static bool parse_finding_budget(struct vms_span text, struct vms_budget *budget, struct vms_error *err) {
+    if (parse_severity(text, &budget->least_severity))
+        return true;
+    struct vms_span id = text;
+    if (vms_take_through(&text, ":", &id) && !parse_severity(text, &budget->least_severity))
+        return vms_fail(err, VMS_ERR_USAGE, "\"%.*s\" is not a severity: use info, warning or critical",
+                        VMS_SPAN_ARGS(text));
+    struct vms_suggestion suggestion = {.typed = id};
+    for (size_t i = 0; (budget->finding_id = vms_finding_id(i)); i++) {
+        if (vms_span_is(id, budget->finding_id))
+            return true;
+        vms_suggest(&suggestion, budget->finding_id);
+    }
+    for (int severity = VMS_INFO; severity <= VMS_CRITICAL; severity++)
+        vms_suggest(&suggestion, vms_severity_word(severity));
+    if (suggestion.best)
+        return vms_fail(err, VMS_ERR_USAGE, "there is no finding \"%.*s\"; did you mean %s?", VMS_SPAN_ARGS(id),
+                        suggestion.best);
+    return vms_fail(err, VMS_ERR_USAGE, "there is no finding \"%.*s\"", VMS_SPAN_ARGS(id));
+}
+
+bool vms_budget_parse(enum vms_budget_kind kind, struct vms_span text, struct vms_budget *budget,
+                      struct vms_error *err) {
+    text = vms_trim(text);
+    *budget = (struct vms_budget){.kind = kind, .name = text, .measured = NAN, .reason = "", .remedy = ""};
+    return kind == VMS_WITHOUT ? parse_finding_budget(text, budget, err) : parse_metric_budget(text, budget, err);
+}
+
+static const struct vms_stats *busiest_of(const struct vms_analysis *analysis) {
+    const struct vms_stats *busiest = analysis->stats;
+    for (size_t i = 1; i < analysis->stream_count; i++)
+        if (analysis->stats[i].collections > busiest->collections)
+            busiest = &analysis->stats[i];
+    return busiest;
+}
+
+/* `gaps` would each explain it. */
+static void give_up(struct vms_budget *budget, const struct vms_stream *stream, unsigned gaps,
+                    const char *otherwise) {
+    gaps &= stream->gaps;
+    enum vms_gap gap = gaps & -gaps;
+    budget->result = VMS_BUDGET_UNMEASURED;
+    budget->measured = NAN;
+    budget->stream = stream;
+    budget->reason = gaps ? vms_gap_sentence(gap) : otherwise;
+    budget->remedy = gaps ? vms_remedy_for(stream->runtime, gap) : "";
+}
+
+/* A limit such as 60% has no exact binary form, and a figure equal to it keeps the budget. */
+static bool is_past(const struct vms_budget *budget, double value, double limit) {
+    double slack = budget->metric.quantity == VMS_IS_SHARE ? 1e-12 : 0;
+    return budget->kind == VMS_AT_MOST ? value > limit + slack : value < limit - slack;
+}
+
+static bool check_metric(struct vms_budget *budget, const struct vms_analysis *analysis) {
+    const struct vms_metric *metric = &budget->metric;
+    const struct vms_stats *busiest = busiest_of(analysis);
+    for (const struct vms_stats *stats = analysis->stats; stats < analysis->stats + analysis->stream_count;
+         stats++) {
+        double value;
+        if (!vms_metric_of(metric, stats, &value))
+            return false;
+        bool slight = metric->over_time && stats->collections < 20 && stats->span_ns < 10 * VMS_SECOND;
+        if ((isnan(value) || slight) && vms_is_minor(stats, busiest)) {
+            budget->streams_left_out++;
+        } else if (isnan(value)) {
+            give_up(budget, stats->stream, metric->needs,
+                    metric->window_ns ? "The log is shorter than the window, or its clock is too coarse for it."
+                                      : "Nothing in the log gives this figure.");
+            return true;
+        } else if (metric->summed) {
+            budget->measured = value + (isnan(budget->measured) ? 0 : budget->measured);
+        } else if (isnan(budget->measured) || is_past(budget, value, budget->measured)) {
+            budget->measured = value;
+            budget->stream = stats->stream;
+        }
+    }
+    budget->result = is_past(budget, budget->measured, budget->limit) ? VMS_BUDGET_BROKEN : VMS_BUDGET_KEPT;
+    return true;
+}
+
+/* That a finding was not made means nothing if the log could not have shown it. */
+static void check_sight(struct vms_budget *budget, const struct vms_diagnosis *diagnosis) {
+    static const struct {
+        enum vms_rule rule;
+        unsigned gaps;
+    } needs[] = {
+        {VMS_LEAK, VMS_LACKS_SIZES | VMS_LACKS_IDENTITY},
+        {VMS_HEAP_PRESSURE, VMS_LACKS_SIZES | VMS_LACKS_IDENTITY},
+        {VMS_YOUNG_TOO_SMALL, VMS_LACKS_SIZES | VMS_LACKS_IDENTITY | VMS_LACKS_CLOCK | VMS_LACKS_PAUSES | VMS_LACKS_YOUNG},
+        {VMS_HIGH_OVERHEAD, VMS_LACKS_IDENTITY | VMS_LACKS_CLOCK | VMS_LACKS_PAUSES},
+        {VMS_LONG_PAUSE, VMS_LACKS_PAUSES},
+    };
+    const struct vms_stream *stream = diagnosis->stats->stream;
+    for (size_t i = 0; i < VMS_COUNT(needs); i++)
+        if (budget->finding_id == vms_finding_id(needs[i].rule) && stream->gaps & needs[i].gaps)
+            give_up(budget, stream, needs[i].gaps, "");
+    if (budget->finding_id == vms_finding_id(VMS_STARVED) && !vms_stream_has(stream, VMS_REAL_NS))
+        give_up(budget, stream, 0, "The log does not give the CPU time of pauses.");
+    if (budget->finding_id == vms_finding_id(VMS_LEAK) && !diagnosis->heap_judged &&
+        budget->result == VMS_BUDGET_KEPT) {
+        budget->result = VMS_BUDGET_UNSURE;
+        budget->stream = stream;
+        budget->reason = "The log shows too little of the live heap to rule out a leak.";
+        budget->remedy = "Log a longer run; --fail-on too-little-data makes this fail.";
+    }
+}
+
+static void check_findings(struct vms_budget *budget, const struct vms_analysis *analysis) {
+    const struct vms_stats *busiest = busiest_of(analysis);
+    for (size_t i = 0; i < analysis->stream_count; i++) {
+        const struct vms_diagnosis *diagnosis = &analysis->diagnoses[i];
+        bool heard = vms_is_heard(diagnosis, busiest);
+        for (size_t j = 0; j < diagnosis->count && heard; j++) {
+            const struct vms_finding *finding = &diagnosis->findings[j];
+            if ((!budget->finding_id || finding->id == budget->finding_id) &&
+                finding->severity >= budget->least_severity &&
+                (!budget->finding || finding->severity > budget->finding->severity))
+                budget->finding = finding;
+        }
+        if (!vms_is_minor(diagnosis->stats, busiest))
+            check_sight(budget, diagnosis);
+    }
+    if (budget->finding) {
+        budget->result = VMS_BUDGET_BROKEN;
+        budget->stream = budget->finding->stream;
+        budget->reason = budget->remedy = "";
+    }
+}
+
+bool vms_budget_check(struct vms_budget *budget, const struct vms_analysis *analysis, struct vms_error *err) {
+    if (budget->kind != VMS_WITHOUT)
+        return check_metric(budget, analysis) || vms_fail_memory(err);
+    check_findings(budget, analysis);
+    return true;
+}
+
+enum vms_budget_result vms_worst_result(const struct vms_budget *budgets, size_t count) {
+    enum vms_budget_result worst = VMS_BUDGET_KEPT;
+    for (size_t i = 0; i < count; i++)
+        worst = budgets[i].result > worst ? budgets[i].result : worst;
+    return worst;
+}

@@ -1,0 +1,49 @@
+/* budget.h - limits on a log's figures and findings, and whether the log keeps them. */
+#ifndef VMS_ANALYSE_BUDGET_H
+#define VMS_ANALYSE_BUDGET_H
+
+#include "analyse/analysis.h"
+#include "analyse/budget_metrics.h"
+
+enum vms_budget_kind {
+    VMS_AT_MOST,
+    VMS_AT_LEAST,
+    VMS_WITHOUT, /* A finding. */
+};
+
+/* From best to worst. */
+enum vms_budget_result {
+    VMS_BUDGET_KEPT,
+    VMS_BUDGET_UNSURE, /* The finding was not made, but the log is too short to rule it out. */
+    VMS_BUDGET_BROKEN,
+    VMS_BUDGET_UNMEASURED, /* The log cannot give it. */
+};
+
+struct vms_budget {
+    enum vms_budget_kind kind;
+    struct vms_span name, limit_text; /* As typed. */
+    struct vms_metric metric;
+    double limit;
+    const char *finding_id; /* NULL for any. */
+    enum vms_severity least_severity;
+
+    /* Set by vms_budget_check. */
+    enum vms_budget_result result;
+    double measured;                   /* NAN if there is no figure. */
+    const struct vms_stream *stream;   /* Where it is worst, or missing; NULL for a sum. */
+    const struct vms_finding *finding; /* The one that breaks it. */
+    int64_t streams_left_out;          /* Minor ones, for which the figure is missing or means little. */
+    const char *reason, *remedy;       /* Why it is unsure or unmeasured, and what to do; or "". */
+};
+
+/* `text` is "pause.p99=10ms" or, for VMS_WITHOUT, "leak", "leak:warning" or "critical". It must outlive the
+ * budget. Fails with VMS_ERR_USAGE. */
+bool vms_budget_parse(enum vms_budget_kind kind, struct vms_span text, struct vms_budget *budget,
+                      struct vms_error *err);
+
+/* The analysis must have a stream. Fails only when out of memory. */
+bool vms_budget_check(struct vms_budget *budget, const struct vms_analysis *analysis, struct vms_error *err);
+
+enum vms_budget_result vms_worst_result(const struct vms_budget *budgets, size_t count);
+
+#endif

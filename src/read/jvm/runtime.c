@@ -1,14 +1,29 @@
-#include "read/reader.h"
+/* runtime.c - HotSpot: its readers, and how to get what a log lacks. */
+#include "read/jvm/readers.h"
 #include "timeline/advice.h"
 #include "timeline/switch.h"
 
 extern const struct vms_advice vms_jvm_advice[];
 extern const struct vms_switch vms_jvm_switches[];
 
+static const struct vms_reader *const readers[] = {&vms_jvm_unified_reader, &vms_jvm_legacy_reader, NULL};
+
+static const struct vms_remedy remedies[] = {
+    {VMS_LACKS_CLOCK,
+     "Keep the uptime decorator, as in '-Xlog:gc*:file=gc.log:time,uptime,level,tags'; on JDK 8, "
+     "add -XX:+PrintGCTimeStamps."},
+    {VMS_LACKS_PAUSES, "Run java with '-Xlog:gc*', or at least -Xlog:gc,gc+phases."},
+    {VMS_LACKS_SIZES, "Run java with '-Xlog:gc*'."},
+    {VMS_LACKS_PHASES, "Run java with '-Xlog:gc*,gc+phases=debug'; on JDK 8, with -XX:+PrintGCDetails."},
+    {0},
+};
+
 const struct vms_runtime vms_jvm_runtime = {
     .id = "jvm",
     .title = "JVM",
     .how_to_capture = "java '-Xlog:gc*:file=gc.log' ...",
+    .readers = readers,
+    .remedies = remedies,
     .advice = vms_jvm_advice,
     .switches = vms_jvm_switches,
 };

@@ -1,0 +1,87 @@
+/* header.c - see header.h. */
+#include "read/jvm/header.h"
+
+static const struct vms_jvm_collector *collector_of(struct vms_span message) {
+    return vms_take(&message, "Using ") ? vms_jvm_collector_of_banner(message) : NULL;
+}
+
+bool vms_jvm_is_banner(struct vms_span message) {
+    return collector_of(message);
+}
+
+bool vms_jvm_opens_run(struct vms_span message) {
+    return collector_of(message) || vms_starts_with(message, "Heap region size: ") ||
+           vms_span_is(message, "Initializing The Z Garbage Collector") ||
+           vms_starts_with(message, "CardTable entry size: ");
+}
+
+bool vms_jvm_is_vm_line(struct vms_span line) {
+    return (vms_starts_with(line, "OpenJDK ") || vms_starts_with(line, "Java HotSpot(TM) ")) &&
+           vms_find(line, " VM (") && vms_find(line, " JRE (");
+}
+
+/* "17.0.15" from "17.0.15+6-Debian-1deb12u1 (release)", or "1.8.0_472" from "1.8.0_472-b08". */
+static bool take_version(struct vms_jvm *jvm, struct vms_span text) {
+    size_t length = 0;
+    while (length < text.len &&
+           (vms_is_digit(text.at[length]) || text.at[length] == '.' || text.at[length] == '_'))
+        length++;
+    if (length)
+        jvm->stream->version = vms_sink_text(jvm->out, (struct vms_span){text.at, length});
+    return length > 0;
+}
+
+bool vms_jvm_take_header(struct vms_jvm *jvm, struct vms_span message) {
+    struct vms_stream *stream = jvm->stream;
+    const struct vms_jvm_collector *collector = collector_of(message);
+    int64_t megabytes;
+    if (!stream)
+        return false;
+    if (collector) {
+        vms_jvm_name_collector(jvm, collector);
+        return true;
+    }
+    if (vms_take(&message, "Version: "))
+        return (vms_ends_with(message, "(release)") || vms_ends_with(message, "debug)")) &&
+               take_version(jvm, message);
+    if (vms_take(&message, "CPUs: ")) /* "8 total, 2 available" */
+        return vms_take_through(&message, " total, ", NULL) && vms_take_int(&message, &stream->cpus);
+    if (vms_take(&message, "Heap Max Capacity: ") || vms_take(&message, "Max Capacity: "))
+        return vms_jvm_take_size(&message, &stream->heap_limit_bytes);
+    if (vms_take(&message, "Heap Region Size: ") || vms_take(&message, "Heap region size: "))
+        return vms_jvm_take_size(&message, &stream->region_bytes);
+    /* Before JDK 15: "Heap address: 0x00000000fc000000, size: 64 MB, Compressed Oops mode: 32-bit". */
+    if (vms_take(&message, "Heap address: ") && vms_take_through(&message, " size: ", NULL) &&
+        vms_take_scaled(&message, VMS_MB, &megabytes) && vms_take(&message, " MB")) {
+        stream->heap_limit_bytes = vms_or(stream->heap_limit_bytes, megabytes);
+        return true;
+    }
+    return false;
+}
+
+static void take_flag(struct vms_span flags, const char *name, int64_t *value) {
+    int64_t number;
+    if (vms_take_through(&flags, name, NULL) && vms_take_int(&flags, &number) && number < VMS_SCALED_MAX)
+        *value = number;
+}
+
+bool vms_jvm_take_legacy_header(struct vms_jvm *jvm, struct vms_span line) {
+    struct vms_span version;
+    if (!jvm->stream)
+        return false;
+    if (vms_jvm_is_vm_line(line)) {
+        struct vms_span names;
+        if (vms_take_through(&line, ", built on", &names) && vms_jvm_cut_note(&names, &version))
+            take_version(jvm, version);
+        return true;
+    }
+    if (!vms_take(&line, "CommandLine flags:"))
+        return false;
+    const struct vms_jvm_collector *collector = vms_jvm_collector_of_flags(line);
+    if (collector)
+        vms_jvm_name_collector(jvm, collector);
+    take_flag(line, "-XX:MaxHeapSize=", &jvm->stream->heap_limit_bytes);
+    take_flag(line, "-XX:G1HeapRegionSize=", &jvm->stream->region_bytes);
+    take_flag(line, "-XX:ActiveProcessorCount=", &jvm->stream->cpus);
+    return true;
+}

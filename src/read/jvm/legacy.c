@@ -1,0 +1,288 @@
+/* legacy.c - the syntax of -verbose:gc and -XX:+PrintGCDetails, in JDK 8 and earlier.
+ *
+ * Finds the stamps, brackets, sizes and durations in each line, and hands them to records.h. All other text,
+ * such as tenuring tables and the program's own output, is stepped over.
+ */
+#include "read/jvm/failures.h"
+#include "read/jvm/header.h"
+#include "read/jvm/readers.h"
+#include "read/jvm/records.h"
+#include "read/jvm/safepoints.h"
+
+#define NO_STAMPS ((struct vms_jvm_stamps){.uptime_ns = VMS_ABSENT, .id = VMS_ABSENT})
+
+struct legacy {
+    struct vms_jvm_records records;
+    bool rotated; /* The last line said that a new file begins, so the header that follows is no restart. */
+};
+
+/* One line being scanned. */
+struct scan {
+    struct vms_jvm_records *records;
+    const struct vms_line *line;
+    struct vms_span rest;
+    struct vms_jvm_stamps stamps;
+    bool ours;
+};
+
+static bool recognises_line(struct vms_span text) {
+    if (vms_jvm_is_vm_line(text) || vms_starts_with(text, "CommandLine flags: -XX:"))
+        return true;
+    for (struct vms_span rest = text; vms_take_through(&rest, "[", NULL);) {
+        if (!vms_jvm_begins_record(rest))
+            continue;
+        /* "[GC (" alone could be anyone's. */
+        bool stamped =
+            rest.at - text.at > 3 && vms_is_digit(rest.at[-4]) && memcmp(rest.at - 3, ": ", 2) == 0;
+        return stamped || vms_find(rest, " secs]") || vms_find(rest, " ms]") || vms_find(rest, "[ParNew") ||
+               vms_find(rest, "[DefNew") || vms_find(rest, "(Allocation Failure)") ||
+               vms_find(rest, "(young)");
+    }
+    return false;
+}
+
+/* "1.907: ". It always has three decimals; with more, two stamps have run together. */
+static bool take_uptime(struct vms_span *text, int64_t *ns) {
+    struct vms_span rest = *text;
+    int64_t read;
+    if (!vms_jvm_take_decimal(&rest, VMS_SECOND, &read) || rest.at - text->at < 5 ||
+        vms_is_digit(rest.at[-4]) || !vms_is_digit(rest.at[-3]) || !vms_is_digit(rest.at[-2]) ||
+        !vms_take(&rest, ":"))
+        return false;
+    *ns = read;
+    *text = rest;
+    return true;
+}
+
+/* "0.0482061 secs]", or Shenandoah's "3.341 ms]". */
+static bool take_duration(struct vms_span *text, int64_t *ns) {
+    struct vms_span rest = *text;
+    if (!vms_jvm_take_decimal(&rest, VMS_SECOND, ns) || !vms_take(&rest, " secs]")) {
+        rest = *text;
+        if (!vms_jvm_take_decimal(&rest, VMS_MS, ns) || !vms_take(&rest, " ms]"))
+            return false;
+    }
+    *text = rest;
+    return true;
+}
+
+static void close_timed(struct scan *scan, int64_t ns, const char *number) {
+    struct vms_span before = vms_span_between(scan->line->text.at, number);
+    if (vms_jvm_close_bracket(scan->records, ns, scan->line)) {
+        scan->ours |= scan->records->jvm.collector != NULL && vms_ends_with(before, ", ");
+    } else if (vms_ends_with(before, ", ") &&
+               scan->rest.at - number >= (ptrdiff_t)strlen("0.0000000 secs]")) {
+        struct vms_jvm *jvm = vms_jvm_records_process(scan->records);
+        /* The brackets inside the same lost record end this way too. */
+        if (!vms_find(scan->rest, " secs]") || vms_starts_with(scan->rest, " [Times"))
+            vms_sink_damage(jvm->out, jvm->stream, vms_sink_place(jvm->out, scan->line->number),
+                            "a record ends here, but its start is missing or not understood; skipped");
+        scan->ours = true;
+    }
+}
+
+static void take_number(struct scan *scan) {
+    struct vms_span *rest = &scan->rest;
+    const char *number = rest->at;
+    size_t digits = 0;
+    while (digits < rest->len && vms_is_digit(rest->at[digits]))
+        digits++;
+    char next = digits < rest->len ? rest->at[digits] : '\0';
+    struct vms_jvm_change change = VMS_JVM_NO_CHANGE;
+    struct vms_span sizes = *rest;
+    int64_t ns;
+    if (next == '-' && digits == 4 && vms_take_stamp(rest, &scan->stamps.wall))
+        return;
+    if ((next == '.' || next == ',') && take_uptime(rest, &scan->stamps.uptime_ns))
+        return;
+    scan->stamps = NO_STAMPS;
+    if ((next == '.' || next == ',') && take_duration(rest, &ns)) {
+        close_timed(scan, ns, number);
+    } else if (vms_jvm_take_change(rest, &change)) {
+        vms_jvm_take_sizes(scan->records, change);
+    } else if (vms_jvm_take_size(&sizes, &change.after) && vms_take(&sizes, "(") &&
+               vms_jvm_take_size(&sizes, &change.capacity) && vms_take(&sizes, "),")) {
+        vms_jvm_take_sizes(scan->records, change);
+        *rest = sizes;
+    } else {
+        while (digits < rest->len && (vms_is_digit(rest->at[digits]) || rest->at[digits] == '.'))
+            digits++;
+        vms_skip(rest, digits);
+    }
+}
+
+/* "Eden: 24.0M(24.0M)->0.0B(21.0M) Survivors: 0.0B->3072.0K Heap: 24.0M(64.0M)->23.5M(64.0M)]". */
+static void take_g1_sizes(struct scan *scan) {
+    struct vms_jvm_records *records = scan->records;
+    struct vms_jvm_change eden, survivors, heap;
+    records->has_g1_details = true;
+    if (records->pause.state != VMS_JVM_CLOSED || !vms_jvm_take_change(&scan->rest, &eden) ||
+        !vms_take(&scan->rest, " Survivors: ") || !vms_jvm_take_change(&scan->rest, &survivors) ||
+        !vms_take(&scan->rest, " Heap: ") || !vms_jvm_take_change(&scan->rest, &heap) ||
+        !vms_take(&scan->rest, "]"))
+        return;
+    records->pause.step.heap = heap;
+    vms_jvm_set_young(
+        &records->jvm,
+        (struct vms_jvm_change){eden.before + survivors.before, eden.after + survivors.after,
+                                vms_known(eden.capacity) ? eden.capacity + survivors.after : VMS_ABSENT});
+}
+
+static void take_cpu_times(struct scan *scan) {
+    struct vms_jvm_records *records = scan->records;
+    struct vms_span times = scan->rest;
+    if (!vms_take_through(&scan->rest, "]", &times))
+        vms_skip(&scan->rest, scan->rest.len);
+    if (!records->awaits_cpu_times)
+        return;
+    vms_jvm_flush_pause(records);
+    vms_jvm_take_cpu_times(&records->jvm, times);
+    records->awaits_cpu_times = false;
+}
+
+static void open_bracket(struct scan *scan) {
+    struct vms_jvm_records *records = scan->records;
+    struct vms_jvm_change heap;
+    struct vms_span jdk6 = scan->rest; /* "[ 12M->3M(64M)]" */
+    if (vms_take(&scan->rest, "Times: ")) {
+        take_cpu_times(scan);
+    } else if (vms_take(&scan->rest, "Eden: ")) {
+        take_g1_sizes(scan);
+    } else if (records->pause.state == VMS_JVM_CLOSED && vms_take(&jdk6, " ") &&
+               vms_jvm_take_change(&jdk6, &heap)) {
+        records->pause.step.heap = heap;
+    } else if (!vms_jvm_open_bracket(records, &scan->rest, &scan->stamps, scan->line)) {
+        return;
+    }
+    scan->ours = true;
+}
+
+static void take_note(struct scan *scan) {
+    struct vms_span note = scan->rest;
+    uint16_t *flags = &scan->records->jvm.details.event.flags;
+    if (scan->records->pause.state != VMS_JVM_OPEN)
+        return;
+    if (vms_starts_with(note, "concurrent mode failure)"))
+        *flags |= VMS_EVACUATION_FAILED | VMS_OUTRUN;
+    else if (vms_starts_with(note, "promotion failed)") || vms_starts_with(note, "to-space "))
+        *flags |= VMS_EVACUATION_FAILED;
+}
+
+static void take_safepoint(struct scan *scan) {
+    struct vms_jvm_safepoint safepoint;
+    if (!vms_jvm_read_safepoint((struct vms_span){scan->rest.at - 1, scan->rest.len + 1}, &safepoint))
+        return;
+    struct vms_jvm *jvm = vms_jvm_records_process(scan->records);
+    vms_jvm_flush_pause(scan->records);
+    vms_jvm_time(jvm, scan->stamps.uptime_ns, scan->stamps.wall);
+    vms_jvm_take_safepoint(jvm, &safepoint, scan->line);
+    scan->ours = true;
+}
+
+static bool scan_line(struct vms_jvm_records *records, struct vms_span text, const struct vms_line *line) {
+    struct scan scan = {records, line, text, NO_STAMPS, false};
+    while (scan.rest.len) {
+        char c = scan.rest.at[0];
+        if (vms_is_digit(c)) {
+            take_number(&scan);
+            continue;
+        }
+        vms_skip(&scan.rest, 1);
+        if (c == ' ' || c == ':' || (c == '#' && vms_take_int(&scan.rest, &scan.stamps.id)))
+            continue;
+        if (c == '[')
+            open_bracket(&scan);
+        else if (c == ']')
+            vms_jvm_close_bracket(records, VMS_ABSENT, line);
+        else if (c == '(')
+            take_note(&scan);
+        else if (c == 'T' && vms_starts_with(scan.rest, "otal time for"))
+            take_safepoint(&scan);
+        scan.stamps = NO_STAMPS;
+    }
+    vms_jvm_end_line(records);
+    return scan.ours;
+}
+
+/* "   [Parallel Time: 76.1 ms, GC Workers: 2]" and "      [Object Copy (ms): Min: 70.3, Avg: 71.2, ...]"
+ * follow a young pause of G1. Moves past the row, as another thread's record may come after it. */
+static bool take_g1_phase(struct vms_jvm_records *records, struct vms_span *text) {
+    struct vms_jvm *jvm = &records->jvm;
+    struct vms_span row = *text, name;
+    vms_skip_spaces(&row);
+    size_t indent = text->len - row.len;
+    if (!vms_take(&row, "[") || !vms_is_letter(vms_peek(row)) || vms_starts_with(row, "Eden: ") ||
+        vms_starts_with(row, "Times: ") || vms_jvm_begins_record(row))
+        return false;
+    const char *next = vms_find_char(row, '[');
+    if (next && !vms_take_through(text, "]", NULL))
+        return false;
+    if (!next)
+        vms_skip(text, text->len);
+    if (!vms_sink_wants_phases(jvm->out, records->pause.step.duration_ns))
+        return true;
+    struct vms_span value = row;
+    int64_t ns;
+    if (!vms_take_through(&value, ":", &name))
+        return true;
+    vms_skip_spaces(&value);
+    if (vms_jvm_take_decimal(&value, VMS_MS, &ns) && vms_take(&value, " ms"))
+        vms_jvm_add_row(&jvm->phases, jvm->out, indent, name, ns);
+    else
+        vms_jvm_add_worker_row(&jvm->phases, jvm->out, indent, row);
+    return true;
+}
+
+/* "   1:          4109        4387632  [B": the names of array classes would open brackets. */
+static bool is_histogram_row(struct vms_span text) {
+    int64_t number;
+    vms_skip_spaces(&text);
+    return vms_take_int(&text, &number) && vms_take(&text, ":  ");
+}
+
+static bool take_header(struct legacy *legacy, struct vms_span text) {
+    struct vms_jvm_records *records = &legacy->records;
+    bool rotated = legacy->rotated, vm_line = vms_jvm_is_vm_line(text);
+    legacy->rotated =
+        text.len > 20 && vms_starts_with((struct vms_span){text.at + 19, text.len - 19}, " GC log file ");
+    if (!vm_line && !vms_starts_with(text, "CommandLine flags:"))
+        return legacy->rotated;
+    if (vm_line && !rotated)
+        vms_jvm_finish_records(records);
+    return vms_jvm_take_legacy_header(vms_jvm_records_process(records), text);
+}
+
+static bool take_line(void *state, const struct vms_line *line, struct vms_sink *out) {
+    struct legacy *legacy = state;
+    struct vms_jvm_records *records = &legacy->records;
+    struct vms_span text = line->text;
+    records->jvm.out = out;
+    if (take_header(legacy, vms_trim(text)))
+        return true;
+    if (is_histogram_row(text))
+        return false;
+    bool ours = records->pause.state == VMS_JVM_CLOSED && take_g1_phase(records, &text);
+    ours |= scan_line(records, text, line);
+    if (!records->jvm.collector)
+        return ours;
+    if (vms_starts_with(text, "Trigger: ") || vms_starts_with(text, "Cancelling GC: ")) {
+        const struct vms_jvm_message message = {.text = text, .id = VMS_ABSENT};
+        vms_jvm_infer_collector(&records->jvm, text);
+        return records->jvm.collector->take_detail(&records->jvm, &message);
+    }
+    return ours || vms_jvm_take_out_of_memory(&records->jvm, line);
+}
+
+static void finish(void *state, struct vms_sink *out) {
+    struct legacy *legacy = state;
+    legacy->records.jvm.out = out;
+    vms_jvm_finish_records(&legacy->records);
+}
+
+const struct vms_reader vms_jvm_legacy_reader = {
+    .name = "jvm-legacy",
+    .state_size = sizeof(struct legacy),
+    .recognises_line = recognises_line,
+    .take_line = take_line,
+    .finish = finish,
+};

@@ -1,0 +1,30 @@
+/* phase_lines.h - keeps the lines that may be a pause's phases, unread.
+ *
+ * They come before the pause's own line, and only its length tells whether anyone wants them.
+ */
+#ifndef VMS_READ_JVM_PHASE_LINES_H
+#define VMS_READ_JVM_PHASE_LINES_H
+
+#include "read/jvm/phases.h"
+
+/* Zero it to start. */
+struct vms_jvm_phase_lines {
+    VMS_ARRAY(struct vms_jvm_phase_line) lines;
+    struct vms_buffer text;
+};
+
+/* `brackets` and `message` are parts of one line, in that order. */
+void vms_jvm_keep_phase_line(struct vms_jvm_phase_lines *kept, struct vms_sink *out, int64_t id,
+                             struct vms_span brackets, struct vms_span message);
+
+/* Adds the phases of the collection `id` to the tree. */
+void vms_jvm_read_phase_lines(const struct vms_jvm_phase_lines *kept, struct vms_sink *out, int64_t id,
+                              struct vms_jvm_phases *phases);
+
+static inline void vms_jvm_clear_phase_lines(struct vms_jvm_phase_lines *kept) {
+    kept->lines.count = kept->text.count = 0;
+}
+
+void vms_jvm_free_phase_lines(struct vms_jvm_phase_lines *kept);
+
+#endif

@@ -1,0 +1,86 @@
+/* process.h - one JVM whose log is being read.
+ *
+ * Two syntaxes (unified.c and legacy.c) cut a log into steps and details. The collector's grammar
+ * (collector.h) says what each means, and makes events of them with the calls here and in cycles.h.
+ */
+#ifndef VMS_READ_JVM_PROCESS_H
+#define VMS_READ_JVM_PROCESS_H
+
+#include "read/jvm/collector.h"
+#include "read/jvm/cycles.h"
+
+/* Zero it, set `out`, and call vms_jvm_start. */
+struct vms_jvm {
+    struct vms_sink *out; /* Set again for each line. */
+    struct vms_stream *stream;
+    const struct vms_jvm_collector *collector;
+    bool collector_named; /* By a header, as opposed to inferred. */
+    bool has_collected;
+
+    struct vms_stamp wall_zero; /* Of a log that has dates but no uptime. */
+    int64_t now_ns;             /* The last time that was read; absent if there is no clock. */
+
+    /* What the lines before a pause's own have said about it. Only facts and flags are used. */
+    struct vms_record details;
+    struct vms_jvm_phases phases;
+
+    /* A pause that may turn out to lie inside the next one. */
+    bool has_inner;
+    struct vms_record inner;
+    struct vms_jvm_phases inner_phases;
+
+    vms_serial last_pause;
+    int64_t last_pause_id, highest_pause_id, last_pause_end_ns;
+    int64_t unclaimed_pause_ns; /* Pause time since the last safepoint line; absent if there was no pause. */
+    unsigned next_flags;        /* For the next event, whatever it is. */
+
+    struct vms_jvm_cycles cycles;
+    union vms_jvm_memory memory;
+};
+
+/* Begins a new stream. `pid` may be absent. */
+void vms_jvm_start(struct vms_jvm *jvm, int64_t pid);
+
+/* Emits whatever is half read and frees all, leaving it as if zeroed but for `out`. */
+void vms_jvm_finish(struct vms_jvm *jvm);
+
+/* A line's time on the stream's clock, or absent. Either argument may be missing. */
+int64_t vms_jvm_time(struct vms_jvm *jvm, int64_t uptime_ns, struct vms_stamp wall);
+
+/* Whether a pause at this time must be another run's: its clock is behind. */
+bool vms_jvm_clock_restarted(const struct vms_jvm *jvm, int64_t uptime_ns, struct vms_stamp wall);
+
+/* Hands a step to the collector's grammar, first inferring which that is if no header has said. */
+void vms_jvm_take_step(struct vms_jvm *jvm, const struct vms_jvm_step *step);
+
+/* Fills `record` with the step's times and sizes and the details before it. Returns whether the pause holds
+ * one that vms_jvm_hold_inner was given, which is then in `jvm->inner` and must go to vms_jvm_emit_inner. */
+bool vms_jvm_begin_pause(struct vms_jvm *jvm, const struct vms_jvm_step *step, enum vms_kind kind,
+                         struct vms_record *record);
+
+/* Sets the title and cause from "Pause Young (Allocation Failure)". */
+void vms_jvm_name_pause(struct vms_jvm *jvm, struct vms_span text, struct vms_record *record);
+
+/* Adds what follows from the sizes and phases, and emits the pause. */
+vms_serial vms_jvm_emit_pause(struct vms_jvm *jvm, struct vms_record *record);
+
+/* Instead of vms_jvm_emit_pause: waits for the next pause to show whether this one was a part of it. */
+void vms_jvm_hold_inner(struct vms_jvm *jvm, struct vms_record *record);
+
+/* Emits `jvm->inner` as a collection with no pause of its own. */
+void vms_jvm_emit_inner(struct vms_jvm *jvm);
+
+/* Emits a held pause after all. */
+void vms_jvm_release_inner(struct vms_jvm *jvm);
+
+vms_serial vms_jvm_emit(struct vms_jvm *jvm, struct vms_record *record);
+
+/* Put a generation's sizes among the next pause's details. */
+void vms_jvm_set_young(struct vms_jvm *jvm, struct vms_jvm_change young);
+void vms_jvm_set_old(struct vms_jvm *jvm, struct vms_jvm_change old);
+void vms_jvm_set_metaspace(struct vms_record *record, struct vms_jvm_change metaspace);
+
+/* "User=0.01s Sys=0.01s Real=0.06s" or "user=0.01 sys=0.01, real=0.07 secs", for the last pause. */
+void vms_jvm_take_cpu_times(struct vms_jvm *jvm, struct vms_span text);
+
+#endif

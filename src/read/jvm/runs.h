@@ -1,0 +1,52 @@
+/* runs.h - the JVMs whose unified logs share one file: one after another, or at once if they print pids. */
+#ifndef VMS_READ_JVM_RUNS_H
+#define VMS_READ_JVM_RUNS_H
+
+#include "read/jvm/decorations.h"
+#include "read/jvm/phase_lines.h"
+#include "read/jvm/process.h"
+
+/* A pause whose start line has been read. */
+struct vms_jvm_begun {
+    int64_t id;
+    struct vms_place place;
+};
+
+struct vms_jvm_run {
+    struct vms_jvm jvm;
+    int64_t pid;        /* Or its main thread's id; may be absent. */
+    int64_t highest_id; /* Absent before the first collection. */
+    int64_t details_id; /* The collection that `jvm.details` is about. */
+    bool awaits_cpu_times;
+    struct vms_jvm_begun begun[2]; /* One may lie inside another. */
+    size_t begun_count;
+    vms_name operation; /* Of the safepoint that JDK 11 has said it is entering. */
+    struct vms_jvm_phase_lines phase_lines;
+};
+
+enum {
+    VMS_JVM_MOST_RUNS =
+        256 /* At once. With one more, the one that has been quiet longest is taken as ended. */
+};
+
+/* Zero it to start. */
+struct vms_jvm_runs {
+    struct vms_jvm_run *items[VMS_JVM_MOST_RUNS]; /* The one that wrote last comes first. */
+    size_t count;
+};
+
+/* The run that wrote a line, which is started if new. `opens` is whether a log can start with the line. NULL
+ * when out of memory. */
+struct vms_jvm_run *vms_jvm_run_of(struct vms_jvm_runs *runs, struct vms_sink *out,
+                                   const struct vms_jvm_decorations *decorations, bool opens);
+
+/* Ends the run, and starts the next in its place. */
+void vms_jvm_restart(struct vms_jvm_run *run, const struct vms_jvm_decorations *decorations);
+
+/* Keep track of pauses that have begun, and report any that never ends. */
+void vms_jvm_pause_begins(struct vms_jvm_run *run, int64_t id, struct vms_place place);
+void vms_jvm_pause_ends(struct vms_jvm_run *run, int64_t id);
+
+void vms_jvm_finish_runs(struct vms_jvm_runs *runs, struct vms_sink *out);
+
+#endif

@@ -90,6 +90,8 @@ static const struct value {
     {"grown_goal_mb", grown_goal_mb},
 };
 
+const char vms_symptom_advice[] = "Deal with its cause, and this should go too.";
+
 static const struct vms_advice for_any_runtime[] = {
     {"leak", NULL, NULL, "Take two heap snapshots some minutes apart and see which objects grew in number."},
     {"out-of-memory", "leak", NULL, "Fix the leak; a higher limit only delays the next crash."},
@@ -162,7 +164,7 @@ const char *vms_advise(const struct vms_inquiry *in, const struct vms_draft *dra
     /* Treating a symptom would send the user the wrong way, unless it buys time. */
     bool buys_time = draft->situation && strcmp(draft->situation, "leak") == 0;
     if (draft->finding.caused_by && !buys_time)
-        return "Deal with the cause above; this should go with it.";
+        return vms_symptom_advice;
     const char *text = first_that_fits(in, draft, in->stream->runtime->advice);
     if (!text)
         text = first_that_fits(in, draft, for_any_runtime);

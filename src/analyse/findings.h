@@ -54,6 +54,7 @@ struct vms_diagnosis {
     struct vms_verdict verdict;
     struct vms_finding *findings; /* Most important first. */
     size_t count;
+    size_t repeats; /* Of all streams: this many more follow, the same findings in other streams. */
     bool heap_judged;              /* Whether it could tell a leak from none. */
     const struct vms_stats *stats; /* What it was made from; NULL for all streams together. */
 };
@@ -70,6 +71,9 @@ bool vms_diagnose_all(const struct vms_diagnosis *streams, size_t count, struct 
 bool vms_is_minor(const struct vms_stats *stats, const struct vms_stats *busiest);
 /* Whether a stream's findings count in the diagnosis of all: a minor one's do only if they are serious. */
 bool vms_is_heard(const struct vms_diagnosis *stream, const struct vms_stats *busiest);
+
+/* The advice of a symptom that needs none of its own. Text for people can leave it out. */
+extern const char vms_symptom_advice[];
 
 /* The index-th id that a finding can have, and NULL past the last. */
 const char *vms_finding_id(size_t index);

@@ -19,6 +19,7 @@ struct review {
     const struct vms_diagnosis *main; /* The stream with the most collections. */
     struct sighting sightings[VMS_RULE_COUNT];
     int64_t outcomes[VMS_PROBLEM + 1], minor;
+    size_t findings;
 };
 
 static bool is_short_lived(const struct vms_stats *stats, const struct vms_stats *busiest) {
@@ -135,8 +136,22 @@ static void review_streams(const struct vms_diagnosis *streams, size_t count, st
             continue;
         }
         review->outcomes[stream->verdict.outcome]++;
+        review->findings += stream->count;
         for (size_t i = 0; i < stream->count; i++)
             note(review, stream, &stream->findings[i]);
+    }
+}
+
+static void add_repeats(const struct vms_diagnosis *streams, size_t count, const struct vms_stats *busiest,
+                        struct vms_diagnosis *all) {
+    for (const struct vms_diagnosis *stream = streams; stream < streams + count; stream++) {
+        for (size_t i = 0; i < stream->count && vms_is_heard(stream, busiest); i++) {
+            const struct vms_finding *finding = &stream->findings[i], *listed = all->findings;
+            while (listed->id != finding->id)
+                listed++;
+            if (listed->stream != finding->stream)
+                all->findings[all->count + all->repeats++] = *finding;
+        }
     }
 }
 
@@ -149,7 +164,7 @@ bool vms_diagnose_all(const struct vms_diagnosis *streams, size_t count, struct 
         return true;
     struct review review = {0};
     review_streams(streams, count, &review);
-    if (!(all->findings = VMS_NEW(arena, struct vms_finding, VMS_RULE_COUNT)))
+    if (!(all->findings = VMS_NEW(arena, struct vms_finding, review.findings + 1)))
         return false;
 
     /* The verdict is that of the stream with the worst outcome, and among those the most urgent finding. */
@@ -162,6 +177,7 @@ bool vms_diagnose_all(const struct vms_diagnosis *streams, size_t count, struct 
         decided = true;
         take(&review, rule, arena, all);
     }
+    add_repeats(streams, count, review.main->stats, all);
     all->verdict = deciding->verdict;
     all->verdict.detail = detail_of(&review, count, arena);
     return !arena->failed;

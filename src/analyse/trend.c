@@ -133,12 +133,35 @@ static double dot(const double *a, const double *b, size_t count) {
     return sum;
 }
 
+static void without_spikes(const struct stretch *s, double *y) {
+    for (size_t i = 0; i < s->count; i++)
+        y[i] = i > 0 && i + 1 < s->count ? fmin(s->y[i], fmax(s->y[i - 1], s->y[i + 1])) : s->y[i];
+}
+
+/* Whether three flat levels, as two steps in load would leave, fit far better than a line. */
+static bool is_two_steps(const struct stretch *s) {
+    double y[MOST_POINTS], sums[MOST_POINTS + 1] = {0}, explained = 0;
+    size_t count = s->count;
+    without_spikes(s, y);
+    for (size_t i = 0; i < count; i++)
+        sums[i + 1] = sums[i] + y[i];
+    for (size_t a = 1; a < count; a++) {
+        for (size_t b = a + 1; b < count; b++) {
+            double middle = sums[b] - sums[a], last = sums[count] - sums[b];
+            explained = fmax(explained, sums[a] * sums[a] / (double)a + middle * middle / (double)(b - a) +
+                                            last * last / (double)(count - b));
+        }
+    }
+    double off_levels = dot(y, y, count) - explained;
+    detrend(s, y);
+    return count >= 2 * MANY_POINTS && off_levels < 0.6 * dot(y, y, count);
+}
+
 /* Fits a line with one bend at each point in turn. Gives the point where the rise clearly flattens, or NULL.
  */
 static const struct vms_point *where_it_flattens(const struct stretch *s) {
     double rest[MOST_POINTS], hinge[MOST_POINTS];
-    for (size_t i = 0; i < s->count; i++) /* A lone spike is no bend. */
-        rest[i] = i > 0 && i + 1 < s->count ? fmin(s->y[i], fmax(s->y[i - 1], s->y[i + 1])) : s->y[i];
+    without_spikes(s, rest);
     double slope = detrend(s, rest), squares = dot(rest, rest, s->count), best = 0;
     const struct vms_point *bend = NULL;
     for (size_t at = 1; at + 2 < s->count && s->x[at] <= 0.92 * length_of(s); at++) {
@@ -230,7 +253,7 @@ static bool find_rise(const struct vms_point *points, size_t count, struct vms_t
         const struct vms_point *bend = s.count >= MANY_POINTS ? where_it_flattens(&s) : NULL;
         if (bend) {
             untried = (size_t)(bend - points);
-        } else if (stands_out(&s, line) && reaches_new_ground(&s, line, points, first)) {
+        } else if (stands_out(&s, line) && reaches_new_ground(&s, line, points, first) && !is_two_steps(&s)) {
             *trend = describe(&s, line);
             return true;
         }

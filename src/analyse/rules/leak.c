@@ -41,7 +41,7 @@ static void tell_rise(const struct vms_inquiry *in, struct vms_draft *draft, dou
              VMS_SIZE(trend->from.bytes), VMS_PLACE(in, trend->from.event), VMS_SIZE(trend->to.bytes),
              VMS_PLACE(in, trend->to.event));
     if (isnan(bytes_per_second))
-        VMS_TELL(in, draft, " over %s collections that show it", VMS_NUMBER(collections));
+        VMS_TELL(in, draft, " over %s old collections", VMS_NUMBER(collections));
     else
         VMS_TELL(in, draft, " in %s, at %s,", VMS_TIME(in->growth.rise_ns), rate_words(in, bytes_per_second));
     bool stopped = in->growth.to_the_limit || vms_flagged(&in->survey, VMS_OUT_OF_MEMORY)->events > 0;
@@ -93,8 +93,10 @@ bool vms_find_leak(const struct vms_inquiry *in, struct vms_draft *draft) {
         draft->situation = "stacks";
     }
     if (few || brief) {
-        VMS_TELL(in, draft, " That is too %s to be sure: warming up looks the same.",
-                 brief ? "short a time" : "few collections");
+        VMS_TELL(in, draft, " %s to be sure: warming up looks the same.",
+                 brief   ? "That is too short a time"
+                 : timed ? "That is too few collections"
+                         : "Without times, that is too few");
         draft->finding.headline = "Memory may be leaking, but this log is too short to be sure.";
         return true;
     }

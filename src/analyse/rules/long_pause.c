@@ -3,6 +3,10 @@
 
 static const int64_t WARNING_NS = 200 * VMS_MS, CRITICAL_NS = 5 * VMS_SECOND;
 
+enum {
+    LEAST_PHASES = 3 /* With fewer, the longest is only another name for the pause. */
+};
+
 struct culprit {
     const char *name;
     int64_t ns;
@@ -13,18 +17,21 @@ static struct culprit longest_phase(const struct vms_inquiry *in, const struct v
     size_t count;
     const struct vms_sample *samples = vms_event_phases(in->stream, pause, &count);
     struct culprit culprit = {NULL, 0};
-    int depth = -1;
-    for (size_t i = 0; i < count; i++) {
+    const struct vms_phase *chosen = NULL;
+    for (size_t i = 0; i < count && count >= LEAST_PHASES; i++) {
         const struct vms_phase *phase = vms_stream_phase(in->stream, samples[i].phase);
         int64_t ns = samples[i].ns;
         if (phase->site != VMS_IN_EVENT || ns > pause->duration_ns + pause->duration_ns / 20 ||
             (phase->parent && ns <= pause->duration_ns / 2))
             continue;
-        if (phase->depth > depth || (phase->depth == depth && ns > culprit.ns)) {
+        if (!chosen || phase->depth > chosen->depth || (phase->depth == chosen->depth && ns > culprit.ns)) {
             culprit = (struct culprit){vms_name_text(in->timeline, phase->name), ns};
-            depth = phase->depth;
+            chosen = phase;
         }
     }
+    if (chosen && chosen->parent)
+        culprit.name = vms_arena_printf(in->arena, "%s / %s",
+                                        vms_name_text(in->timeline, vms_stream_phase(in->stream, chosen->parent)->name), culprit.name);
     return culprit;
 }
 

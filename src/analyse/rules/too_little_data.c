@@ -60,7 +60,7 @@ bool vms_find_too_little_data(const struct vms_inquiry *in, struct vms_draft *dr
     } else if (in->stream->events.count == 0) {
         VMS_TELL(in, draft, "This log gives only totals, so it cannot show a leak or GC's share of the time.");
     } else if (vms_is_brief(in) && !in->found[VMS_LEAK]) {
-        VMS_TELL(in, draft, "%s collection%s%s%s %s too little to show a leak or GC's share of the time.",
+        VMS_TELL(in, draft, "%s collection%s%s%s %s too few to show a leak or GC's share of the time.",
                  VMS_NUMBER(collections), vms_plural(collections), in->stats->span_ns > 0 ? " in " : "",
                  in->stats->span_ns > 0 ? VMS_TIME(in->stats->span_ns) : "", collections == 1 ? "is" : "are");
     } else {

@@ -1,14 +1,40 @@
+/* runtime.c - SpiderMonkey, as in its shell, Firefox and GJS: its readers, and how to get a fuller log. */
 #include "read/reader.h"
 #include "timeline/advice.h"
 #include "timeline/switch.h"
 
 extern const struct vms_advice vms_spidermonkey_advice[];
 extern const struct vms_switch vms_spidermonkey_switches[];
+extern const struct vms_reader vms_moz_timer_reader, vms_moz_table_reader, vms_moz_profile_reader,
+    vms_moz_2013_text_reader, vms_moz_2013_short_reader, vms_moz_2013_json_reader;
+
+static const struct vms_reader *const readers[] = {
+    &vms_moz_timer_reader,
+    &vms_moz_table_reader,
+    &vms_moz_profile_reader,
+    &vms_moz_2013_text_reader,
+    &vms_moz_2013_short_reader,
+    &vms_moz_2013_json_reader,
+    NULL,
+};
+
+static const struct vms_remedy remedies[] = {
+    {VMS_LACKS_CLOCK, "Set MOZ_GCTIMER=stderr, or use version 91 or later, whose rows have timestamps."},
+    {VMS_LACKS_SINGLE_PAUSES, "The 2013 engine lists every slice only in its JSON."},
+    {VMS_LACKS_YOUNG, "Set JS_GC_PROFILE_NURSERY=0 too."},
+    {VMS_LACKS_SIZES, "Set MOZ_GCTIMER=stderr too, or record a Firefox profile."},
+    {VMS_LACKS_PHASES, "Set MOZ_GCTIMER=stderr."},
+    {VMS_LACKS_IDENTITY,
+     "With version 102 or later, set JS_GC_PROFILE=0,all too: its rows name each runtime."},
+    {0},
+};
 
 const struct vms_runtime vms_spidermonkey_runtime = {
     .id = "spidermonkey",
     .title = "SpiderMonkey",
-    .how_to_capture = "MOZ_GCTIMER=stderr js app.js 2> gc.log",
+    .how_to_capture = "MOZ_GCTIMER=stderr JS_GC_PROFILE_NURSERY=0 js app.js 2> gc.log",
+    .readers = readers,
+    .remedies = remedies,
     .advice = vms_spidermonkey_advice,
     .switches = vms_spidermonkey_switches,
 };

@@ -1,0 +1,280 @@
+/* text.c - reads timer blocks and table rows together, so that a slice that both describe counts once.
+ *
+ * Two readers share this state and these functions. Whichever wakes first takes both kinds of line, unless
+ * --format named it.
+ */
+#include "read/reader.h"
+#include "read/spidermonkey/named.h"
+#include "read/spidermonkey/timer.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    MOST_RUNTIMES = 512, /* Alive at once. Past this, the one that has been silent longest is closed. */
+    LAST_SLICES = 8
+};
+
+struct text {
+    struct vms_moz_timer timer;
+    struct vms_moz_table table;
+    struct vms_moz_unnamed unnamed;
+    struct vms_moz_named *runtimes[MOST_RUNTIMES]; /* The one that wrote last comes first. */
+    size_t runtime_count;
+    struct vms_moz_cycle nursery;
+
+    struct vms_moz_cycle block; /* While it has slices, it waits for the row that says whose it is. */
+    /* Of recent blocks that did not wait long enough: their rows may still come. */
+    struct vms_moz_slice last_slices[LAST_SLICES];
+    int64_t blocks, cycles_in_rows;
+    bool has_slice_rows;
+    struct vms_place first_row_cycle;
+    bool header_after_exit; /* Without identities, only a new header tells a new run from another thread. */
+    int64_t exits[2];       /* Of the runtime without identity, by `major`. */
+};
+
+static void close_runtime(struct text *text, size_t index, struct vms_sink *out) {
+    vms_moz_named_close(text->runtimes[index], out);
+    free(text->runtimes[index]);
+    text->runtime_count--;
+    for (size_t i = index; i < text->runtime_count; i++)
+        text->runtimes[i] = text->runtimes[i + 1];
+}
+
+/* Its index, or the count if there is none. */
+static size_t find_runtime(const struct text *text, const struct vms_moz_row *row) {
+    size_t i = 0;
+    while (i < text->runtime_count &&
+           (text->runtimes[i]->pid != row->pid || text->runtimes[i]->address != row->address))
+        i++;
+    return i;
+}
+
+static bool add_runtime(struct text *text, const struct vms_moz_row *row, struct vms_sink *out) {
+    if (text->runtime_count == MOST_RUNTIMES)
+        close_runtime(text, MOST_RUNTIMES - 1, out);
+    struct vms_moz_named *named = calloc(1, sizeof *named);
+    if (!named) {
+        vms_sink_out_of_memory(out);
+        return false;
+    }
+    bool has_sibling = false;
+    for (size_t i = 0; i < text->runtime_count; i++)
+        has_sibling |= text->runtimes[i]->pid == row->pid;
+    char name[64] = "";
+    if (has_sibling)
+        snprintf(name, sizeof name, "pid %" PRId64 " runtime 0x%" PRIx64, row->pid, row->address);
+    else if (vms_known(row->pid))
+        snprintf(name, sizeof name, "pid %" PRId64, row->pid);
+    else
+        text->exits[0] = text->exits[1] = 0;
+    vms_moz_named_open(named, row, name, out);
+    text->runtimes[text->runtime_count++] = named;
+    return true;
+}
+
+static void lose_identity(struct vms_moz_named *named) {
+    if (named->heap.stream)
+        named->heap.stream->gaps |= VMS_LACKS_IDENTITY;
+}
+
+/* An address is used again after its runtime exits, and a container's pid after a restart. */
+static bool has_been_replaced(struct text *text, struct vms_moz_named *named, const struct vms_moz_row *row) {
+    if (vms_known(row->pid))
+        return named->exited || row->time_ns < named->last_row_ns;
+    if (named->exited && !text->header_after_exit) {
+        named->exited = false;
+        lose_identity(named);
+    }
+    return named->exited;
+}
+
+/* NULL when out of memory. */
+static struct vms_moz_named *runtime_of(struct text *text, const struct vms_moz_row *row,
+                                        struct vms_sink *out) {
+    size_t index = find_runtime(text, row);
+    if (index < text->runtime_count && has_been_replaced(text, text->runtimes[index], row)) {
+        close_runtime(text, index, out);
+        index = text->runtime_count;
+    }
+    if (index == text->runtime_count) {
+        if (!add_runtime(text, row, out))
+            return NULL;
+        index = text->runtime_count - 1;
+    }
+    struct vms_moz_named *named = text->runtimes[index];
+    for (; index > 0; index--)
+        text->runtimes[index] = text->runtimes[index - 1];
+    return text->runtimes[0] = named;
+}
+
+/* The runtime with the best claim to the block; NULL if none has one, or if several merely could. */
+static struct vms_moz_named *owner_of(const struct text *text, const struct vms_moz_cycle *block) {
+    struct vms_moz_named *owner = NULL;
+    enum vms_moz_claim best = VMS_MOZ_NOT_ITS;
+    for (size_t i = 0; i < text->runtime_count && best < VMS_MOZ_SAME_SLICES; i++) {
+        enum vms_moz_claim claim = vms_moz_claim_of(text->runtimes[i], block);
+        if (claim > best)
+            owner = text->runtimes[i];
+        else if (claim == best && claim == VMS_MOZ_COULD_BE)
+            owner = NULL;
+        best = claim > best ? claim : best;
+    }
+    return owner;
+}
+
+static void emit_block(struct text *text, struct vms_moz_named *owner, const struct vms_moz_row *last_row,
+                       struct vms_sink *out) {
+    if (!owner || !vms_moz_take_block(owner, &text->block, last_row, out)) {
+        vms_moz_emit_unnamed(&text->unnamed, &text->block, out);
+        if (text->unnamed.heap.stream)
+            text->unnamed.heap.stream->format = "moz-gctimer";
+    }
+    text->block.slices.count = 0;
+}
+
+static void stop_waiting(struct text *text, struct vms_sink *out) {
+    if (!text->block.slices.count)
+        return;
+    text->last_slices[text->blocks % LAST_SLICES] = *vms_moz_last_slice(&text->block);
+    emit_block(text, owner_of(text, &text->block), NULL, out);
+}
+
+static void take_block(void *context, struct vms_moz_cycle *block, struct vms_sink *out) {
+    struct text *text = context;
+    stop_waiting(text, out);
+    struct vms_moz_cycle spare = text->block;
+    text->block = *block;
+    *block = spare;
+    /* A table's header comes with its first row, which may follow the first block. */
+    if (text->blocks++ && !text->has_slice_rows)
+        stop_waiting(text, out);
+}
+
+/* Whether the row ends a cycle that a block has described. */
+static bool is_restated(struct text *text, struct vms_moz_named *named, const struct vms_moz_row *row,
+                        struct vms_sink *out) {
+    if (row->to_state != 0 || !text->blocks)
+        return false;
+    if (text->block.slices.count &&
+        vms_moz_restates(row->reason.name, row->total_ns, vms_moz_last_slice(&text->block))) {
+        emit_block(text, named, row, out);
+        return true;
+    }
+    for (size_t i = 0; i < LAST_SLICES; i++) {
+        if (vms_moz_restates(row->reason.name, row->total_ns, &text->last_slices[i])) {
+            text->last_slices[i].reason.name = 0;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void take_event_row(struct text *text, const struct vms_moz_row *row, struct vms_sink *out) {
+    struct vms_moz_named *named = runtime_of(text, row, out);
+    if (!named)
+        return;
+    text->has_slice_rows |= row->major;
+    if (row->major && is_restated(text, named, row, out)) {
+        vms_moz_take_restated_row(named, row);
+        return;
+    }
+    /* A block's last row comes before anything else from its thread, so only another's is worth waiting
+     * through. */
+    if (text->block.slices.count && (!text->has_slice_rows || owner_of(text, &text->block) == named))
+        stop_waiting(text, out);
+    if (!row->major) {
+        vms_moz_take_nursery_row(named, row, &text->nursery, out);
+        return;
+    }
+    bool timer_may_be_on = text->blocks || !text->cycles_in_rows;
+    if (vms_moz_take_slice_row(named, row, timer_may_be_on, out) && !text->cycles_in_rows++)
+        text->first_row_cycle = row->place;
+}
+
+static void take_totals_row(struct text *text, const struct vms_moz_row *row, struct vms_sink *out) {
+    size_t index = find_runtime(text, row);
+    if (index == text->runtime_count)
+        return;
+    if (text->block.slices.count && owner_of(text, &text->block) == text->runtimes[index])
+        stop_waiting(text, out);
+    if (!vms_known(row->pid) && text->exits[row->major]++)
+        lose_identity(text->runtimes[index]);
+    vms_moz_take_totals_row(text->runtimes[index], row);
+    text->header_after_exit = false;
+}
+
+static bool take_row(struct text *text, const struct vms_line *line, struct vms_sink *out) {
+    struct vms_moz_row row;
+    vms_moz_table_take(&text->table, line, &row, out);
+    if (row.type == VMS_MOZ_EVENT_ROW)
+        take_event_row(text, &row, out);
+    else if (row.type == VMS_MOZ_TOTALS_ROW)
+        take_totals_row(text, &row, out);
+    else if (row.type == VMS_MOZ_HEADER)
+        text->header_after_exit = true;
+    return row.type != VMS_MOZ_NOT_A_ROW;
+}
+
+/* The shell's last words. They name no runtime, so the one that wrote last gets them. */
+static bool take_death(struct text *text, const struct vms_line *line, struct vms_sink *out) {
+    if (!vms_span_is(line->text, "uncaught exception: out of memory"))
+        return false;
+    stop_waiting(text, out);
+    struct vms_moz_heap *heap = text->runtime_count ? &text->runtimes[0]->heap : &text->unnamed.heap;
+    struct vms_record record;
+    vms_sink_begin(out, &record, VMS_NOTICE, VMS_OTHER, line);
+    record.event.title = vms_sink_name(out, vms_span_of("out of memory"));
+    record.event.flags = VMS_OUT_OF_MEMORY;
+    vms_sink_emit(out, heap->stream, &record);
+    return true;
+}
+
+static bool take_timer_line(struct text *text, const struct vms_line *line, struct vms_sink *out) {
+    text->timer.handle = take_block;
+    text->timer.context = text;
+    return vms_moz_timer_take(&text->timer, line, out);
+}
+
+static bool take_as_timer(void *text, const struct vms_line *line, struct vms_sink *out) {
+    return take_timer_line(text, line, out) || (!vms_sink_is_forced(out) && take_row(text, line, out)) ||
+           take_death(text, line, out);
+}
+
+static bool take_as_table(void *text, const struct vms_line *line, struct vms_sink *out) {
+    if (vms_peek(line->text) == 'M' && take_row(text, line, out))
+        return true;
+    return (!vms_sink_is_forced(out) && take_timer_line(text, line, out)) || take_row(text, line, out) ||
+           take_death(text, line, out);
+}
+
+static void finish(void *context, struct vms_sink *out) {
+    struct text *text = context;
+    vms_moz_timer_finish(&text->timer, out);
+    stop_waiting(text, out);
+    while (text->runtime_count)
+        close_runtime(text, text->runtime_count - 1, out);
+    if (text->blocks && text->cycles_in_rows)
+        vms_sink_warn(out, text->first_row_cycle,
+                      "these MajorGC rows lie apart from the timer's blocks; if both are of one run, its "
+                      "slices count twice: choose one with --format moz-gctimer");
+    vms_moz_cycle_free(&text->block);
+    vms_moz_cycle_free(&text->nursery);
+}
+
+const struct vms_reader vms_moz_timer_reader = {
+    .name = "moz-gctimer",
+    .state_size = sizeof(struct text),
+    .recognises_line = vms_moz_timer_recognises,
+    .take_line = take_as_timer,
+    .finish = finish,
+};
+
+const struct vms_reader vms_moz_table_reader = {
+    .name = "moz-gcprofile",
+    .state_size = sizeof(struct text),
+    .recognises_line = vms_moz_table_recognises,
+    .take_line = take_as_table,
+    .finish = finish,
+};

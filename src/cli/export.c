@@ -1,15 +1,99 @@
+/* export.c - `vmscope export`: what was read, in a form that another tool takes. */
+#include "cli/logs.h"
+#include "cli/output.h"
 #include "cli/terminal.h"
+#include "render/export/metrics.h"
+#include "render/export/rows.h"
+#include "render/export/trace.h"
 
-static int run(const struct vms_arguments *arguments) {
-    return vms_complain("%s is not built yet", arguments->command->name);
+static const struct form {
+    const char *name, *extension;
+    unsigned needs; /* enum vms_logs_flag */
+    bool (*write)(FILE *out, const struct vms_timeline *timeline);
+} forms[] = {
+    {"csv", ".csv", 0, vms_export_csv},
+    {"jsonl", ".jsonl", 0, vms_export_jsonl},
+    {"trace", ".json", VMS_WITH_PHASES, vms_export_trace},
+    {"metrics", ".prom", 0, vms_export_metrics},
+};
+
+static const char *form_name(size_t index) {
+    return index < VMS_COUNT(forms) ? forms[index].name : NULL;
 }
 
-static const struct vms_option *const options[] = {NULL};
+static const struct vms_option option_to = {.name = "to",
+                                            .value = "FORM",
+                                            .help = "what to write: csv, jsonl, trace or metrics",
+                                            .choice = form_name};
 
-const struct vms_command vms_export_command = {.name = "export",
-                                               .summary = "",
-                                               .usage = "",
-                                               .description = "",
-                                               .examples = "",
-                                               .options = options,
-                                               .run = run};
+static const struct form *choose_form(const char *name, const char *path) {
+    for (size_t i = 0; i < VMS_COUNT(forms); i++)
+        if (name ? strcmp(name, forms[i].name) == 0 : vms_ends_with(vms_span_of(path), forms[i].extension))
+            return &forms[i];
+    return NULL;
+}
+
+/* An export has no room for remarks, and whoever reads it would take what is missing for zero. */
+static void say_gaps(const struct vms_timeline *timeline) {
+    unsigned unsaid = VMS_LACKS_CLOCK | VMS_LACKS_PAUSES | VMS_LACKS_SINGLE_PAUSES | VMS_LACKS_YOUNG;
+    for (size_t i = 0; i < timeline->streams.count; i++) {
+        const struct vms_stream *stream = timeline->streams.items[i];
+        for (unsigned gaps = stream->gaps & unsaid; gaps; gaps &= gaps - 1) {
+            enum vms_gap gap = gaps & -gaps;
+            vms_say("%s: %s %s", stream->name, vms_gap_sentence(gap), vms_remedy_for(stream->runtime, gap));
+        }
+        unsaid &= ~stream->gaps;
+    }
+}
+
+static bool write_out(const struct form *form, const struct vms_timeline *timeline, const char *path) {
+    struct vms_output output;
+    if (!vms_output_spares(path, timeline) || !vms_output_open(&output, path))
+        return false;
+    say_gaps(timeline);
+    if (form->write(output.file, timeline))
+        return vms_output_commit(&output);
+    vms_output_abandon(&output);
+    vms_complain("out of memory");
+    return false;
+}
+
+static int run(const struct vms_arguments *arguments) {
+    const char *path = vms_argument(arguments, &vms_option_output);
+    if (!path)
+        path = "-";
+    const struct form *form = choose_form(vms_argument(arguments, &option_to), path);
+    if (!form)
+        return vms_complain_of_usage(arguments->command,
+                                     "say what to write: --to csv, jsonl, trace or metrics");
+    struct vms_logs logs;
+    bool done = vms_logs_read(arguments, arguments->operands.items, arguments->operands.count,
+                              form->needs | VMS_WITHOUT_ANALYSIS, &logs) &&
+                write_out(form, &logs.timeline, path);
+    vms_logs_free(&logs);
+    return done ? VMS_EXIT_OK : VMS_EXIT_ERROR;
+}
+
+static const struct vms_option *const options[] = {&option_to, &vms_option_output, VMS_LOG_OPTIONS, NULL};
+
+const struct vms_command vms_export_command = {
+    .name = "export",
+    .summary = "write pauses as CSV, JSON Lines, a trace or metrics",
+    .usage = "LOG... --to FORM [-o FILE]",
+    .description =
+        "Writes what the logs hold to standard output, or to FILE, for another tool to take.\n"
+        "csv and jsonl have a row for each pause, with its file and line, for a spreadsheet, DuckDB, pandas "
+        "or "
+        "Spark. The columns are the same for every runtime, and what a log does not give is left empty.\n"
+        "trace is Trace Event JSON for Perfetto: a track for each stream, phases nested in their pauses, and "
+        "heap counters.\n"
+        "metrics is Prometheus text: pause histograms with fixed buckets, which add up across a fleet, and "
+        "totals.\n"
+        "--to can be left out if FILE ends in .csv, .jsonl, .json (a trace) or .prom.",
+    .examples = "vmscope export gc.log --to csv > pauses.csv\n"
+                "vmscope export logs/ --to jsonl | jq 'select(.pause_ms > 50)'\n"
+                "vmscope export gc.log --to trace -o gc.trace.json\n"
+                "vmscope export gc.log -o /var/lib/node_exporter/gc.prom",
+    .options = options,
+    .run = run,
+};

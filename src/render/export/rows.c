@@ -1,0 +1,118 @@
+#include "render/export/rows.h"
+
+#include "analyse/pause_walk.h"
+#include "render/export/spool.h"
+
+/* A row being written. */
+struct row {
+    struct vms_spool *spool;
+    const struct vms_stream *stream;
+    const struct vms_pause *pause;
+    const struct vms_file *file;
+    struct vms_span path, stream_name; /* Quoted. */
+};
+
+#define NUMBER(value) vms_spool_number(spool, value, 1)
+#define MS(ns) vms_spool_number(spool, ns, VMS_MS)
+#define FACT(fact) vms_pause_fact(stream, pause, fact)
+
+/* The name of each column, and what writes it. Scripts rest on these: add new ones at the end. */
+#define COLUMNS(X)                                                                                           \
+    X("file", vms_spool_span(spool, row->path))                                                              \
+    X("line", NUMBER(row->file->binary ? VMS_ABSENT : (int64_t)event->place.position))                       \
+    X("byte_offset", NUMBER(row->file->binary ? (int64_t)event->place.position : VMS_ABSENT))                \
+    X("runtime", vms_spool_word(spool, stream->runtime->id))                                                 \
+    X("stream", vms_spool_span(spool, row->stream_name))                                                     \
+    X("time", vms_spool_word(spool, vms_format_stamp(vms_stream_wall_time(stream, event->start_ns)).text))   \
+    X("clock", vms_spool_word(spool, clock_words[stream->clock]))                                            \
+    X("start_ms", MS(event->start_ns))                                                                       \
+    X("pause_ms", MS(event->duration_ns))                                                                    \
+    X("pauses", NUMBER(pause->count))                                                                        \
+    X("longest_ms", MS(pause->longest_ns))                                                                   \
+    X("mutator_ms", MS(pause->mutator_ns))                                                                   \
+    X("kind", vms_spool_word(spool, vms_kind_word(event->kind)))                                             \
+    X("role", vms_spool_word(spool, vms_role_word(event->role)))                                             \
+    X("cycle", NUMBER(event->cycle ? (int64_t)event->cycle : VMS_ABSENT))                                    \
+    X("collections", NUMBER(pause->collection != NULL))                                                      \
+    X("title", vms_spool_name(spool, event->title))                                                          \
+    X("cause", vms_spool_name(spool, event->cause))                                                          \
+    X("flags", vms_spool_flags(spool, event->flags))                                                         \
+    X("heap_before_bytes", NUMBER(FACT(VMS_HEAP_BEFORE)))                                                    \
+    X("heap_after_bytes", NUMBER(FACT(VMS_HEAP_AFTER)))                                                      \
+    X("committed_bytes", NUMBER(FACT(VMS_COMMITTED_AFTER)))                                                  \
+    X("live_bytes", NUMBER(FACT(VMS_LIVE)))                                                                  \
+    X("allocated_bytes", NUMBER(pause->allocated_bytes))                                                     \
+    X("reclaimed_bytes", NUMBER(pause->reclaimed_bytes))                                                     \
+    X("promoted_bytes", NUMBER(pause->promoted_bytes))                                                       \
+    X("mark_ms", MS(vms_fact(stream, event, VMS_MARK_NS)))                                                   \
+    X("sweep_ms", MS(vms_fact(stream, event, VMS_SWEEP_NS)))                                                 \
+    X("compact_ms", MS(vms_fact(stream, event, VMS_COMPACT_NS)))                                             \
+    X("steps_ms", MS(FACT(VMS_STEPS_NS)))
+
+static const char *const clock_words[] = {
+    [VMS_NO_CLOCK] = "", [VMS_RUNTIME_CLOCK] = "runtime", [VMS_ARRIVAL_CLOCK] = "arrival"};
+
+/* What comes before a field: `key` is ",\"name\":". */
+VMS_INLINE void begin_field(struct vms_spool *spool, const char *key, bool first) {
+    if (spool->quoting == VMS_QUOTE_JSON)
+        vms_spool_text(spool, key + first);
+    else if (!first)
+        vms_spool_text(spool, ",");
+}
+
+static void put_row(const struct row *row) {
+    struct vms_spool *spool = row->spool;
+    const struct vms_stream *stream = row->stream;
+    const struct vms_pause *pause = row->pause;
+    const struct vms_event *event = pause->event;
+    bool json = spool->quoting == VMS_QUOTE_JSON;
+    size_t column = 0;
+    vms_spool_text(spool, json ? "{" : "");
+#define X(name, put)                                                                                         \
+    begin_field(spool, ",\"" name "\":", column++ == 0);                                                     \
+    put;
+    COLUMNS(X)
+#undef X
+    vms_spool_text(spool, json ? "}\n" : "\n");
+}
+
+static bool put_stream(struct vms_spool *spool, const struct vms_stream *stream) {
+    struct vms_pause_walk walk;
+    struct row row = {.spool = spool,
+                      .stream = stream,
+                      .pause = &walk.pause,
+                      .stream_name = vms_spool_quote(spool, stream->name)};
+    bool had_memory = vms_pause_walk_open(&walk, stream);
+    while (had_memory && !spool->stopped && vms_pause_walk_next(&walk)) {
+        const struct vms_file *file = &spool->timeline->files.items[walk.pause.event->place.file];
+        if (file != row.file)
+            row.path = vms_spool_quote(spool, file->path);
+        row.file = file;
+        put_row(&row);
+    }
+    vms_pause_walk_close(&walk);
+    return had_memory;
+}
+
+static bool export_rows(FILE *out, const struct vms_timeline *timeline, enum vms_quoting quoting) {
+#define X(name, put) "," name
+    static const char header[] = COLUMNS(X) "\n";
+#undef X
+    struct vms_spool *spool = vms_spool_open(out, timeline, quoting);
+    if (!spool)
+        return false;
+    if (quoting == VMS_QUOTE_CSV)
+        vms_spool_text(spool, header + 1);
+    bool had_memory = true;
+    for (size_t i = 0; i < timeline->streams.count && had_memory && !spool->stopped; i++)
+        had_memory = put_stream(spool, timeline->streams.items[i]);
+    return vms_spool_close(spool) && had_memory;
+}
+
+bool vms_export_csv(FILE *out, const struct vms_timeline *timeline) {
+    return export_rows(out, timeline, VMS_QUOTE_CSV);
+}
+
+bool vms_export_jsonl(FILE *out, const struct vms_timeline *timeline) {
+    return export_rows(out, timeline, VMS_QUOTE_JSON);
+}

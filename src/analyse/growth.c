@@ -17,20 +17,35 @@ static bool hit_the_limit(const struct vms_survey *survey) {
     return survey->squeeze.count > 0 || vms_flagged(survey, VMS_OUT_OF_MEMORY)->events > 0;
 }
 
-/* A leak cannot rise past the limit, so judge the points on the way there. A heap that was too small from the
- * start gets there at once. */
-static bool rose_to_the_limit(const struct vms_survey *survey, size_t count, struct vms_trend *trend) {
-    const struct vms_point *points = survey->live.points;
-    int64_t top = points[count - 1].bytes;
-    for (int twentieths = 19; twentieths >= 17; twentieths--) {
+static bool is_short_of_room(const struct vms_stream *stream, const struct vms_survey *survey, int64_t live_bytes) {
+    if (vms_known(stream->heap_limit_bytes))
+        return live_bytes >= stream->heap_limit_bytes / 3 * 2;
+    return survey->stalls.events > 0 || vms_flagged(survey, VMS_OUTRUN)->events > 0 ||
+           vms_flagged(survey, VMS_EVACUATION_FAILED)->events > 0;
+}
+
+/* Whether the last third of the points lies above the third before it. */
+static bool creeps_up(const struct vms_point *points, size_t count) {
+    size_t third = count / 3, higher = 0;
+    for (size_t i = count - third; i < count; i++)
+        higher += points[i].bytes > points[i - third].bytes + points[i - third].bytes / 100;
+    return third >= 2 && 5 * higher >= 4 * third;
+}
+
+/* As the heap fills, the program slows and so does its leak, which stops at the limit. So judge the points on
+ * the way there. A heap that was too small from the start gets there at once. */
+static bool rose_towards_the_limit(const struct vms_survey *survey, size_t count, bool reached,
+                                   struct vms_trend *trend) {
+    const struct vms_point *points = survey->live.points, *top = &points[count - 1];
+    for (int twentieths = 19; twentieths >= 15; twentieths--) {
         size_t arrival = 0;
-        while (points[arrival].bytes < top / 20 * twentieths)
+        while (points[arrival].bytes < top->bytes / 20 * twentieths)
             arrival++;
         int64_t way = points[arrival].x - survey->start_x;
-        if (way < (survey->end_x - survey->start_x) / 3 && !(survey->x_is_time && way >= 10 * VMS_MINUTE))
+        if (way < (survey->end_x - survey->start_x) / 3 && !(reached && survey->x_is_time && way >= 10 * VMS_MINUTE))
             return false;
         struct vms_trend before = vms_trend_of(points, arrival + 1);
-        if (before.shape == VMS_SHAPE_RISING) {
+        if (before.shape == VMS_SHAPE_RISING && (reached || creeps_up(points + arrival, count - arrival))) {
             *trend = before;
             return true;
         }
@@ -69,6 +84,17 @@ static bool bound_is_level(const struct vms_survey *survey) {
            late - early <= vms_max(early / 33, VMS_MB / 2);
 }
 
+bool vms_was_rising_at(const struct vms_survey *survey, const struct vms_trend *trend, int64_t x) {
+    for (size_t i = 0; i < survey->after.count && survey->after.points[i].x <= x; i++) {
+        const struct vms_point *point = &survey->after.points[i];
+        double earlier = (double)(trend->from.x - point->x);
+        if (x - point->x <= (trend->to.x - x) / 8 &&
+            (double)(trend->from.bytes - point->bytes) >= trend->bytes_per_x * earlier / 2)
+            return true;
+    }
+    return false;
+}
+
 struct vms_growth vms_growth_of(const struct vms_stats *stats, const struct vms_survey *survey) {
     struct vms_growth growth = {.rise_ns = VMS_ABSENT};
     if (stats->stream->gaps & VMS_LACKS_IDENTITY)
@@ -76,14 +102,17 @@ struct vms_growth vms_growth_of(const struct vms_stats *stats, const struct vms_
     struct vms_trend *trend = &growth.trend;
     size_t count = count_before_exit(survey);
     *trend = vms_trend_of(survey->live.points, count);
-    if (trend->shape != VMS_SHAPE_RISING && count > 0 && hit_the_limit(survey))
-        growth.to_the_limit = rose_to_the_limit(survey, count, trend);
+    bool filled = hit_the_limit(survey);
+    if (trend->shape != VMS_SHAPE_RISING && count > 0 &&
+        (filled || is_short_of_room(stats->stream, survey, survey->live.points[count - 1].bytes)) &&
+        rose_towards_the_limit(survey, count, filled, trend))
+        growth.slowed_at = &survey->live.points[count - 1];
 
     if (trend->shape == VMS_SHAPE_RISING) {
         if (stats->stream->clock != VMS_NO_CLOCK)
             growth.rise_ns = vms_end_ns(trend->to.event) - vms_end_ns(trend->from.event);
         if ((survey->x_is_time && growth.rise_ns < LEAST_RISE_NS) ||
-            !(growth.to_the_limit || lasts_to_the_end(survey, trend)))
+            !(growth.slowed_at || lasts_to_the_end(survey, trend)))
             trend->shape = VMS_SHAPE_UNSETTLED;
     } else if (trend->shape == VMS_SHAPE_LEVEL &&
                survey->end_x - survey->live.points[count - 1].x > (survey->end_x - survey->start_x) / 2) {

@@ -163,6 +163,8 @@ static const struct vms_point *where_it_flattens(const struct stretch *s) {
     double rest[MOST_POINTS], hinge[MOST_POINTS];
     without_spikes(s, rest);
     double slope = detrend(s, rest), squares = dot(rest, rest, s->count), best = 0;
+    /* Few points give a poor idea of the noise, so it takes more to be sure. */
+    double by_chance = BEND_ERRORS * BEND_ERRORS * (1 + 4 / (double)(s->count - 3));
     const struct vms_point *bend = NULL;
     for (size_t at = 1; at + 2 < s->count && s->x[at] <= 0.92 * length_of(s); at++) {
         for (size_t i = 0; i < s->count; i++)
@@ -170,7 +172,7 @@ static const struct vms_point *where_it_flattens(const struct stretch *s) {
         double hinge_slope = detrend(s, hinge), joint = dot(hinge, rest, s->count);
         double change = joint / dot(hinge, hinge, s->count), before = slope - change * hinge_slope;
         double explained = change * joint, variance = (squares - explained) / (double)(s->count - 3);
-        if (before + change < FLATTENED_PACE * before && explained > BEND_ERRORS * BEND_ERRORS * variance &&
+        if (before + change < FLATTENED_PACE * before && explained > by_chance * variance &&
             explained > best) {
             best = explained;
             bend = s->points[at];
@@ -278,12 +280,14 @@ static bool find_rising_troughs(const struct vms_point *points, size_t count, st
     return length >= (points[count - 1].x - points[0].x) / 2 && points[count - 1].x - trend->to.x <= length / 2;
 }
 
+/* Whether the end is hardly higher than anything before the last quarter; or half, of few points. */
 static bool has_settled(const struct vms_point *points, size_t count) {
-    size_t tail = count / 8 > 2 ? count / 8 : 2, recent = count < MANY_POINTS ? 1 : 2;
+    size_t tail = count < 2 * MANY_POINTS ? (count + 1) / 2 : count / 4, recent = count < MANY_POINTS ? 1 : 2;
+    int64_t middle_x = points[0].x + (points[count - 1].x - points[0].x) / 2;
     double end = (double)lowest(points + count - recent, recent)->bytes, before = 0;
-    for (size_t i = 0; i + tail < count; i++)
+    for (size_t i = 0; i + tail < count || points[i].x < middle_x; i++)
         before = fmax(before, (double)points[i].bytes);
-    return !is_large(2 * (end - before), before);
+    return end - before < LEAST_RISE_BYTES / 2 || end - before < before * LEAST_RISE_SHARE / 2;
 }
 
 struct vms_trend vms_trend_of(const struct vms_point *points, size_t count) {

@@ -24,7 +24,7 @@ static void tell_of_pauses(const struct vms_inquiry *in, const char **detail) {
 }
 
 static void tell_of_heap(const struct vms_inquiry *in, const char **detail) {
-    if (in->growth.trend.shape != VMS_SHAPE_LEVEL || in->found[VMS_RAN_OUT] || vms_is_brief(in))
+    if (in->growth.trend.shape != VMS_SHAPE_LEVEL || in->found[VMS_RAN_OUT] || in->found[VMS_HEAP_PRESSURE] || vms_is_brief(in))
         return;
     vms_append(in->arena, detail, " No sign of a leak: the %s is not rising at the end of the log.",
                in->growth.by_bound ? "heap after collections" : "live heap");
@@ -44,9 +44,7 @@ struct vms_verdict vms_verdict_of(const struct vms_inquiry *in, const struct vms
                                                                      : in->found[VMS_TOO_LITTLE_DATA];
     if (leading && leading->severity > VMS_INFO) {
         verdict.outcome = VMS_PROBLEM;
-        verdict.headline = in->found[VMS_RAN_OUT] && leading == in->found[VMS_LEAK]
-                               ? "The process ran out of memory, probably from a leak."
-                               : leading->headline;
+        verdict.headline = in->found[VMS_RAN_OUT] ? in->found[VMS_RAN_OUT]->headline : leading->headline;
     } else if (doubt) {
         verdict.outcome = VMS_CANNOT_TELL;
         verdict.headline = doubt == in->found[VMS_TOO_LITTLE_DATA] && leading != doubt

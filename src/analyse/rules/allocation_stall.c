@@ -7,7 +7,7 @@ bool vms_find_allocation_stall(const struct vms_inquiry *in, struct vms_draft *d
     const struct vms_group *stalls = &in->survey.stalls, *outrun = vms_flagged(&in->survey, VMS_OUTRUN);
     const struct vms_group *group = stalls->events > 0 ? stalls : outrun;
     int64_t count = group == stalls ? stalls->events : vms_max(outrun->young + outrun->old, 1);
-    if (group->events == 0 || (group == outrun && outrun->worst_ns < FELT_STALL_NS))
+    if (group->events == 0 || (group == outrun && (outrun->worst_ns < FELT_STALL_NS || outrun->worst->flags & VMS_EVACUATION_FAILED)))
         return false;
     if (group == stalls)
         VMS_TELL(in, draft, "Threads waited for the collector to free memory %s time%s, for up to %s (%s).",
@@ -27,7 +27,10 @@ bool vms_find_allocation_stall(const struct vms_inquiry *in, struct vms_draft *d
                 vms_share_of_log(in, group->total_ns) >= 0.01;
     draft->finding.severity = felt ? VMS_WARNING : VMS_INFO;
     draft->finding.headline = "The program allocates faster than the collector can free.";
-    if (!vms_blame(in, draft, VMS_HEAP_PRESSURE))
-        vms_blame(in, draft, VMS_RAN_OUT);
+    vms_blame(in, draft, VMS_HEAP_PRESSURE);
+    vms_blame(in, draft, VMS_RAN_OUT);
+    vms_blame(in, draft, VMS_LEAK);
+ if (group == outrun)
+ vms_blame(in, draft, VMS_EVACUATION_FAILURE);
     return true;
 }

@@ -15,9 +15,11 @@ bool vms_find_evacuation_failure(const struct vms_inquiry *in, struct vms_draft 
     vms_cite(draft, "collections", count);
     vms_cite_ms(draft, "longest_ms", group->worst_ns > 0 ? group->worst_ns : VMS_ABSENT);
     vms_mark_group(draft, group);
-    draft->finding.severity = VMS_WARNING;
+    bool got_off_lightly = count < 3 && group->worst_ns < VMS_FELT_PAUSE_NS && in->survey.old.full == 0;
+    draft->finding.severity = got_off_lightly ? VMS_INFO : VMS_WARNING;
     draft->finding.headline = "The heap ran out of free space during collections.";
-    if (!vms_blame(in, draft, VMS_HEAP_PRESSURE) && !vms_blame(in, draft, VMS_RAN_OUT))
-        vms_blame(in, draft, VMS_LARGE_OBJECTS);
+    vms_blame(in, draft, VMS_HEAP_PRESSURE);
+    vms_blame(in, draft, VMS_RAN_OUT);
+    vms_blame(in, draft, VMS_LEAK);
     return true;
 }

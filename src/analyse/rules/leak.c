@@ -33,6 +33,22 @@ static bool stacks_grew(const struct vms_inquiry *in) {
     return vms_known(from) && vms_known(to) && to >= 2 * from + 2 * VMS_MB;
 }
 
+static bool heap_is_full(const struct vms_inquiry *in) {
+    const struct vms_event *death = vms_flagged(&in->survey, VMS_OUT_OF_MEMORY)->first;
+    if (death)
+        return !(death->flags & VMS_FOR_METASPACE);
+    return in->survey.squeeze.count > 0 && in->survey.squeeze.last >= in->growth.trend.to.event;
+}
+
+static bool is_brief(const struct vms_inquiry *in) {
+    const struct vms_trend *trend = &in->growth.trend;
+    int64_t rise_ns = in->growth.rise_ns;
+    if (!vms_known(rise_ns) || rise_ns >= SURE_NS)
+        return false;
+    return !(in->survey.x_is_time && rise_ns >= SURE_NS / 3 &&
+             vms_was_rising_at(&in->survey, trend, trend->to.x - SURE_NS));
+}
+
 static void tell_rise(const struct vms_inquiry *in, struct vms_draft *draft, double bytes_per_second) {
     const struct vms_trend *trend = &in->growth.trend;
     int64_t collections = collections_showing(trend);
@@ -44,8 +60,13 @@ static void tell_rise(const struct vms_inquiry *in, struct vms_draft *draft, dou
         VMS_TELL(in, draft, " over %s old collections", VMS_NUMBER(collections));
     else
         VMS_TELL(in, draft, " in %s, at %s,", VMS_TIME(in->growth.rise_ns), rate_words(in, bytes_per_second));
-    bool stopped = in->growth.to_the_limit || vms_flagged(&in->survey, VMS_OUT_OF_MEMORY)->events > 0;
-    VMS_TELL(in, draft, stopped ? " until the heap was full." : " and is still rising.");
+    if (heap_is_full(in))
+        VMS_TELL(in, draft, " and went on to fill the heap.");
+    else if (in->growth.slowed_at)
+        VMS_TELL(in, draft, " and is still rising, more slowly as the heap fills (%s at %s).",
+                 VMS_SIZE(in->growth.slowed_at->bytes), VMS_PLACE(in, in->growth.slowed_at->event));
+    else
+        VMS_TELL(in, draft, " and is still rising.");
 
     vms_cite(draft, "from_bytes", trend->from.bytes);
     vms_cite(draft, "to_bytes", trend->to.bytes);
@@ -61,11 +82,11 @@ static void tell_rise(const struct vms_inquiry *in, struct vms_draft *draft, dou
 /* Gives the time left, or absent. */
 static int64_t tell_time_left(const struct vms_inquiry *in, struct vms_draft *draft, double bytes_per_second) {
     int64_t limit = in->stream->heap_limit_bytes;
-    if (!vms_known(limit))
+    if (!vms_known(limit) || in->growth.slowed_at)
         return VMS_ABSENT;
     int64_t left_ns = vms_scale((double)(limit - in->growth.trend.to.bytes) / bytes_per_second, VMS_SECOND);
     if (vms_known(left_ns))
-        VMS_TELL(in, draft, " At that rate it reaches the %s limit within %s.", VMS_SIZE(limit),
+        VMS_TELL(in, draft, " At that rate it reaches the %s limit in %s.", VMS_SIZE(limit),
                  VMS_TIME(left_ns));
     vms_cite(draft, "limit_bytes", limit);
     vms_cite_ms(draft, "time_to_limit_ms", left_ns);
@@ -78,14 +99,12 @@ bool vms_find_leak(const struct vms_inquiry *in, struct vms_draft *draft) {
         return false;
     bool timed = in->survey.x_is_time;
     bool few = trend->points < (timed ? SURE_POINTS : SURE_POINTS_WITHOUT_CLOCK);
-    bool brief = vms_known(in->growth.rise_ns) && in->growth.rise_ns < SURE_NS;
-    bool full = in->growth.to_the_limit || vms_flagged(&in->survey, VMS_OUT_OF_MEMORY)->events > 0 ||
-                (in->survey.squeeze.count > 0 && in->survey.squeeze.last >= trend->to.event);
+    bool brief = is_brief(in);
     double bytes_per_second = timed ? trend->bytes_per_x * VMS_SECOND : NAN;
 
     VMS_TELL(in, draft, few || brief ? "Possible leak:" : "Likely leak:");
     tell_rise(in, draft, bytes_per_second);
-    int64_t left_ns = full ? 0 : tell_time_left(in, draft, bytes_per_second);
+    int64_t left_ns = heap_is_full(in) ? 0 : tell_time_left(in, draft, bytes_per_second);
     if (stacks_grew(in)) {
         int64_t stacks = vms_fact(in->stream, trend->to.event, VMS_STACKS);
         VMS_TELL(in, draft, " Stacks grew with it, to %s.", VMS_SIZE(stacks));

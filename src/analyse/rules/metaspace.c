@@ -7,34 +7,27 @@ enum {
 };
 static const int64_t START_UP_NS = 10 * VMS_MINUTE;
 
-/* A full collection for metadata that is followed by another, with nothing loaded between, found no room. */
-static const struct vms_event *first_repeat(const struct vms_group *group) {
-    const struct vms_event *previous = NULL;
-    for (const struct vms_event *event = group->first; event <= group->last; event++) {
-        if (event->kind != VMS_FULL || !vms_is_collection(event) || !(event->flags & VMS_FOR_METASPACE))
-            continue;
-        if (previous && event - previous <= 3 && event->cause != previous->cause)
+static const struct vms_event *first_out_of_room(const struct vms_group *group) {
+    for (const struct vms_event *event = group->first; event && event <= group->last; event++)
+        if (event->flags & VMS_FOR_METASPACE && event->flags & (VMS_LAST_RESORT | VMS_OUT_OF_MEMORY))
             return event;
-        previous = event;
-    }
     return NULL;
 }
 
 bool vms_find_metaspace(const struct vms_inquiry *in, struct vms_draft *draft) {
     const struct vms_group *group = vms_flagged(&in->survey, VMS_FOR_METASPACE);
     int64_t count = vms_max(group->old, group->young);
-    if (count < 2)
+    if (count == 0)
         return false;
-    const struct vms_event *exhausted = first_repeat(group);
+    const struct vms_event *exhausted = first_out_of_room(group);
     bool late = in->stream->clock == VMS_RUNTIME_CLOCK && group->last->start_ns > START_UP_NS &&
                 group->last->start_ns - group->first->start_ns > START_UP_NS;
     if (!exhausted && count <= START_UP_COLLECTIONS && !(late && group->full > LATE_COLLECTIONS))
         return false;
 
-    VMS_TELL(in, draft, "Class metadata set off %s collections (%s to %s)", VMS_NUMBER(count),
-             VMS_PLACE(in, group->first), VMS_PLACE(in, group->last));
+    VMS_TELL(in, draft, "Class metadata set off %s collection%s (the first at %s)", VMS_NUMBER(count), vms_plural(count), VMS_PLACE(in, group->first));
     if (exhausted)
-        VMS_TELL(in, draft, ", and a full one could not make room for more (%s)", VMS_PLACE(in, exhausted));
+        VMS_TELL(in, draft, ", and there was no room for more (%s)", VMS_PLACE(in, exhausted));
     VMS_TELL(in, draft, ".");
     const struct vms_range *size = &in->stats->sizes[VMS_METASPACE_AFTER];
     if (size->count > 1 && size->max > size->first) {
@@ -49,6 +42,6 @@ bool vms_find_metaspace(const struct vms_inquiry *in, struct vms_draft *draft) {
     vms_mark_group(draft, group);
     draft->situation = exhausted ? "exhausted" : NULL;
     draft->finding.severity = exhausted || group->full > LATE_COLLECTIONS ? VMS_WARNING : VMS_INFO;
-    draft->finding.headline = "Loading classes is setting off collections.";
+    draft->finding.headline = exhausted ? "The space for class metadata is full." : "Loading classes is setting off collections.";
     return true;
 }

@@ -58,17 +58,25 @@ bool vms_find_out_of_memory(const struct vms_inquiry *in, struct vms_draft *draf
     vms_mark(draft, death);
 
     int64_t uptime_ns = in->stream->clock == VMS_RUNTIME_CLOCK ? vms_end_ns(death) : VMS_ABSENT;
-    VMS_TELL(in, draft, "The process ran out of memory (%s)", VMS_PLACE(in, death));
+    VMS_TELL(in, draft, "Out of memory at %s", VMS_PLACE(in, death));
     if (uptime_ns > 0)
-        VMS_TELL(in, draft, ", about %s after it started", VMS_TIME(uptime_ns));
+        VMS_TELL(in, draft, ", about %s after the process started", VMS_TIME(uptime_ns));
     VMS_TELL(in, draft, ".");
     vms_cite_ms(draft, "uptime_ms", uptime_ns);
+    if (death->flags & VMS_FOR_METASPACE) {
+        VMS_TELL(in, draft, " What filled up was the space for class metadata, not the heap.");
+        draft->situation = "metaspace";
+        vms_blame(in, draft, VMS_METASPACE);
+        return true;
+    }
     const struct vms_event *last = last_sized(in->stream, death);
     if (last)
         tell_last_collection(in, draft, last);
     if (vms_is_crash_report(in))
         tell_last_moments(in, draft);
-    if (vms_blame(in, draft, VMS_LEAK))
+    if (vms_blame(in, draft, VMS_LEAK)) {
         draft->situation = "leak";
+        draft->finding.headline = "The process ran out of memory, probably from a leak.";
+    }
     return true;
 }

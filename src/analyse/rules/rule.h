@@ -9,9 +9,9 @@
 /* In order of importance. Rules run in this order too, so a cause comes before its symptoms. */
 #define VMS_RULES(X)                                                                                         \
     X(VMS_LEAK, "leak", vms_find_leak)                                                                       \
+    X(VMS_METASPACE, "metaspace", vms_find_metaspace)                                                        \
     X(VMS_RAN_OUT, "out-of-memory", vms_find_out_of_memory)                                                  \
     X(VMS_HEAP_PRESSURE, "heap-pressure", vms_find_heap_pressure)                                            \
-    X(VMS_METASPACE, "metaspace", vms_find_metaspace)                                                        \
     X(VMS_EXPLICIT_GC, "explicit-gc", vms_find_explicit_gc)                                                  \
     X(VMS_EXTERNAL_MEMORY, "external-memory", vms_find_external_memory)                                      \
     X(VMS_LARGE_OBJECTS, "large-objects", vms_find_large_objects)                                            \

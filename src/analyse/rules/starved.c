@@ -7,9 +7,9 @@ bool vms_find_starved(const struct vms_inquiry *in, struct vms_draft *draft) {
         return false;
     int64_t real_ns = vms_fact(in->stream, waits->worst, VMS_REAL_NS), cpu_ns = real_ns - waits->worst_ns;
     VMS_TELL(in, draft,
-             "A pause of %s (%s) used only %s of CPU time: for the rest, the collector was waiting for a CPU, "
+             "A pause of %s (%s) used %s%s CPU time: for the rest, the collector was waiting for a CPU, "
              "for swap or for a disk.",
-             VMS_TIME(waits->worst->duration_ns), VMS_PLACE(in, waits->worst), VMS_TIME(cpu_ns));
+             VMS_TIME(waits->worst->duration_ns), VMS_PLACE(in, waits->worst), cpu_ns ? VMS_TIME(cpu_ns) : "almost no", cpu_ns ? " of" : "");
     if (waits->events > 1)
         VMS_TELL(in, draft, " %s pauses lost %s that way.", VMS_NUMBER(waits->events), VMS_TIME(waits->total_ns));
     vms_cite(draft, "pauses", waits->events);
@@ -17,7 +17,7 @@ bool vms_find_starved(const struct vms_inquiry *in, struct vms_draft *draft) {
     vms_cite_ms(draft, "cpu_ms", cpu_ns);
     vms_cite_ms(draft, "lost_ms", waits->total_ns);
     vms_mark_group(draft, waits);
-    draft->finding.severity = VMS_WARNING;
+    draft->finding.severity = waits->events >= 3 || real_ns >= 2 * VMS_FELT_PAUSE_NS ? VMS_WARNING : VMS_INFO;
     draft->finding.headline = "The machine, not the collector, is making pauses long.";
     return true;
 }

@@ -5,21 +5,21 @@
 
 #define WHERE "(on java's command line or in JAVA_TOOL_OPTIONS)"
 #define HEAP "-Xmx{roomy_heap_mb}m " WHERE
+#define METASPACE_FULL "Raise or remove -XX:MaxMetaspaceSize (before Java 8, -XX:MaxPermSize). If it fills again, classes are leaking: jcmd PID VM.classloader_stats shows which loaders pile up."
 #define PROFILE "find what allocates most with a flight recording (jcmd PID JFR.start settings=profile)"
 
 const struct vms_advice vms_jvm_advice[] = {
     {"leak", NULL, NULL,
      "Run jcmd PID GC.class_histogram twice, some minutes apart, to see which classes grow; jcmd PID "
      "GC.heap_dump FILE shows what holds them. Each stops the program for a full collection."},
+    {"out-of-memory", "metaspace", NULL, METASPACE_FULL},
     {"out-of-memory", "leak", NULL, "Fix the leak. Until then, " HEAP " delays the next crash."},
     {"out-of-memory", NULL, NULL,
      "If the machine has the memory, set " HEAP ". Add -XX:+HeapDumpOnOutOfMemoryError to see what fills the "
      "heap if it happens again."},
     {"heap-pressure", "leak", NULL, "Fix the leak. Until then, " HEAP " buys time."},
     {"heap-pressure", NULL, NULL, "Set " HEAP ", and raise the container's memory limit by as much."},
-    {"metaspace", "exhausted", NULL,
-     "Raise or remove -XX:MaxMetaspaceSize. If it fills again, classes are leaking: jcmd PID "
-     "VM.classloader_stats shows which loaders pile up."},
+    {"metaspace", "exhausted", NULL, METASPACE_FULL},
     {"metaspace", NULL, NULL,
      "Set -XX:MetaspaceSize={metaspace_mb}m " WHERE ", which costs nothing until it is used. If it keeps "
      "growing, jcmd PID VM.classloader_stats shows which loaders pile up."},

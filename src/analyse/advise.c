@@ -95,6 +95,7 @@ const char vms_symptom_advice[] = "Deal with its cause, and this should go too."
 static const struct vms_advice for_any_runtime[] = {
     {"leak", NULL, NULL, "Take two heap snapshots some minutes apart and see which objects grew in number."},
     {"out-of-memory", "leak", NULL, "Fix the leak; a higher limit only delays the next crash."},
+    {"out-of-memory", "large", NULL, "Find the allocation in the stack trace, and split the data into pieces."},
     {"out-of-memory", NULL, NULL, "Raise the heap limit, or hold less data at once."},
     {"heap-pressure", NULL, NULL, "Raise the heap limit to twice the live heap, or hold less data at once."},
     {"explicit-gc", NULL, NULL, "Remove the calls and let the collector choose its time."},

@@ -17,13 +17,11 @@ static bool is_symptom_of(const struct vms_finding *finding, const struct vms_fi
     return finding->caused_by == cause->id;
 }
 
-/* A cause is as urgent as its worst symptom. */
-static enum vms_severity urgency(const struct vms_draft *drafts, size_t count, const struct vms_finding *cause) {
-    enum vms_severity worst = cause->severity;
+/* A cause is as severe as its worst symptom. */
+static void raise_cause(struct vms_draft *drafts, size_t count, const struct vms_finding *symptom) {
     for (size_t i = 0; i < count; i++)
-        if (is_symptom_of(&drafts[i].finding, cause) && drafts[i].finding.severity > worst)
-            worst = drafts[i].finding.severity;
-    return worst;
+        if (is_symptom_of(symptom, &drafts[i].finding) && symptom->severity > drafts[i].finding.severity)
+            drafts[i].finding.severity = symptom->severity;
 }
 
 /* Copies the findings in order, each cause followed by its symptoms. Gives the draft's that comes first. */
@@ -32,7 +30,7 @@ static const struct vms_finding *arrange(const struct vms_draft *drafts, size_t 
     for (int severity = VMS_CRITICAL; severity >= VMS_INFO; severity--) {
         for (size_t i = 0; i < count; i++) {
             const struct vms_finding *cause = &drafts[i].finding;
-            if (cause->caused_by || (int)urgency(drafts, count, cause) != severity)
+            if (cause->caused_by || (int)cause->severity != severity)
                 continue;
             leading = leading ? leading : cause;
             *out++ = *cause;
@@ -64,7 +62,8 @@ bool vms_diagnose(const struct vms_timeline *timeline, const struct vms_stats *s
             continue;
         if (!draft->finding.advice)
             draft->finding.advice = vms_advise(&in, draft);
-        in.found[rule] = &draft->finding;
+        raise_cause(drafts, count, &draft->finding);
+ in.found[rule] = &draft->finding;
         count++;
     }
 

@@ -14,7 +14,7 @@ static size_t count_before_exit(const struct vms_survey *survey) {
 }
 
 static bool hit_the_limit(const struct vms_survey *survey) {
-    return survey->squeeze.count > 0 || vms_flagged(survey, VMS_OUT_OF_MEMORY)->events > 0;
+    return survey->squeeze.count > 0 || vms_heap_ran_out(survey);
 }
 
 static bool is_short_of_room(const struct vms_stream *stream, const struct vms_survey *survey, int64_t live_bytes) {

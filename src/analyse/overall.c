@@ -93,19 +93,13 @@ static void take(struct review *review, size_t rule, struct vms_arena *arena, st
     cause->worst = NULL;
 }
 
-/* The rule whose finding, with those that follow it, is the most severe; VMS_RULE_COUNT if none is left. */
+/* The rule with the most severe finding; VMS_RULE_COUNT if none is left. */
 static size_t most_urgent(const struct review *review) {
     size_t best = VMS_RULE_COUNT;
-    int best_severity = -1;
     for (size_t rule = 0; rule < VMS_RULE_COUNT; rule++) {
-        for (size_t other = rule; other < VMS_RULE_COUNT && review->sightings[rule].worst; other++) {
-            const struct sighting *sighting = &review->sightings[other];
-            if ((other == rule || follows(sighting, &review->sightings[rule])) &&
-                (int)sighting->worst->severity > best_severity) {
-                best = rule;
-                best_severity = (int)sighting->worst->severity;
-            }
-        }
+        const struct vms_finding *finding = review->sightings[rule].worst;
+        if (finding && (best == VMS_RULE_COUNT || finding->severity > review->sightings[best].worst->severity))
+            best = rule;
     }
     return best;
 }

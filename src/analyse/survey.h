@@ -52,6 +52,12 @@ static inline const struct vms_group *vms_flagged(const struct vms_survey *surve
     return &survey->flagged[__builtin_ctz(flag)];
 }
 
+/* Whether the process died for want of heap, as opposed to another kind of memory. */
+static inline bool vms_heap_ran_out(const struct vms_survey *survey) {
+    const struct vms_event *death = vms_flagged(survey, VMS_OUT_OF_MEMORY)->first;
+    return death && !(death->flags & (VMS_FOR_METASPACE | VMS_FOR_EXTERNAL | VMS_FOR_LARGE_OBJECT));
+}
+
 static inline bool vms_is_old(const struct vms_event *event) {
     return event->kind == VMS_MAJOR || event->kind == VMS_FULL;
 }

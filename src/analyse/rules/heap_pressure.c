@@ -38,7 +38,7 @@ bool vms_find_heap_pressure(const struct vms_inquiry *in, struct vms_draft *draf
     vms_cite_ratio(draft, has_goal ? "cpu_share" : "time_share", cost);
     vms_mark_group(draft, &(struct vms_group){.first = run->first, .last = run->last});
     draft->finding.severity = cost > 0.5 && run->elapsed_ns >= VMS_SECOND ? VMS_CRITICAL : VMS_WARNING;
-    draft->finding.headline = "The heap is too small for what the program keeps in it.";
+    draft->finding.headline = in->found[VMS_LEAK] ? "The heap has filled up, possibly from a leak." : "The heap is too small for what the program keeps in it.";
     if (vms_blame(in, draft, VMS_LEAK))
         draft->situation = "leak";
     vms_blame(in, draft, VMS_RAN_OUT);

@@ -34,10 +34,8 @@ static bool stacks_grew(const struct vms_inquiry *in) {
 }
 
 static bool heap_is_full(const struct vms_inquiry *in) {
-    const struct vms_event *death = vms_flagged(&in->survey, VMS_OUT_OF_MEMORY)->first;
-    if (death)
-        return !(death->flags & VMS_FOR_METASPACE);
-    return in->survey.squeeze.count > 0 && in->survey.squeeze.last >= in->growth.trend.to.event;
+    return vms_heap_ran_out(&in->survey) ||
+           (in->survey.squeeze.count > 0 && in->survey.squeeze.last >= in->growth.trend.to.event);
 }
 
 static bool is_brief(const struct vms_inquiry *in) {

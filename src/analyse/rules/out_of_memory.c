@@ -48,6 +48,20 @@ static void tell_last_moments(const struct vms_inquiry *in, struct vms_draft *dr
     vms_cite_ratio(draft, "pause_share", share);
 }
 
+static void tell_other_memory(const struct vms_inquiry *in, struct vms_draft *draft, const struct vms_event *death) {
+    if (death->flags & VMS_FOR_METASPACE) {
+        VMS_TELL(in, draft, " What filled up was the space for class metadata, not the heap.");
+        draft->situation = "metaspace";
+        vms_blame(in, draft, VMS_METASPACE);
+    } else if (death->flags & VMS_FOR_EXTERNAL) {
+        VMS_TELL(in, draft, " What ran out was memory for buffers outside the heap.");
+        draft->situation = "external";
+    } else {
+        VMS_TELL(in, draft, " The program asked for one object that was too large.");
+        draft->situation = "large";
+    }
+}
+
 bool vms_find_out_of_memory(const struct vms_inquiry *in, struct vms_draft *draft) {
     const struct vms_event *death = vms_flagged(&in->survey, VMS_OUT_OF_MEMORY)->first;
     if (!death)
@@ -63,10 +77,8 @@ bool vms_find_out_of_memory(const struct vms_inquiry *in, struct vms_draft *draf
         VMS_TELL(in, draft, ", about %s after the process started", VMS_TIME(uptime_ns));
     VMS_TELL(in, draft, ".");
     vms_cite_ms(draft, "uptime_ms", uptime_ns);
-    if (death->flags & VMS_FOR_METASPACE) {
-        VMS_TELL(in, draft, " What filled up was the space for class metadata, not the heap.");
-        draft->situation = "metaspace";
-        vms_blame(in, draft, VMS_METASPACE);
+    if (!vms_heap_ran_out(&in->survey)) {
+        tell_other_memory(in, draft, death);
         return true;
     }
     const struct vms_event *last = last_sized(in->stream, death);
@@ -77,6 +89,8 @@ bool vms_find_out_of_memory(const struct vms_inquiry *in, struct vms_draft *draf
     if (vms_blame(in, draft, VMS_LEAK)) {
         draft->situation = "leak";
         draft->finding.headline = "The process ran out of memory, probably from a leak.";
+    } else if (in->found[VMS_LEAK]) {
+        draft->finding.headline = "The process ran out of memory, possibly from a leak.";
     }
     return true;
 }

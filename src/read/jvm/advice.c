@@ -13,10 +13,13 @@ const struct vms_advice vms_jvm_advice[] = {
      "Run jcmd PID GC.class_histogram twice, some minutes apart, to see which classes grow; jcmd PID "
      "GC.heap_dump FILE shows what holds them. Each stops the program for a full collection."},
     {"out-of-memory", "metaspace", NULL, METASPACE_FULL},
+    {"out-of-memory", "external", NULL, "Reuse direct buffers, or raise -XX:MaxDirectMemorySize. Do not set -XX:+DisableExplicitGC: it delays freeing them."},
+    {"out-of-memory", "large", NULL, "No heap size allows an array that long: find it in the stack trace, and split the data."},
     {"out-of-memory", "leak", NULL, "Fix the leak. Until then, " HEAP " delays the next crash."},
     {"out-of-memory", NULL, NULL,
      "If the machine has the memory, set " HEAP ". Add -XX:+HeapDumpOnOutOfMemoryError to see what fills the "
      "heap if it happens again."},
+    {"out-of-memory", NULL, NULL, "Raise -Xmx, and add -XX:+HeapDumpOnOutOfMemoryError to see what fills the heap if it happens again."},
     {"heap-pressure", "leak", NULL, "Fix the leak. Until then, " HEAP " buys time."},
     {"heap-pressure", NULL, NULL, "Set " HEAP ", and raise the container's memory limit by as much."},
     {"metaspace", "exhausted", NULL, METASPACE_FULL},

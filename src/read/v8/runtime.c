@@ -2,13 +2,25 @@
 #include "timeline/advice.h"
 #include "timeline/switch.h"
 
+extern const struct vms_reader vms_v8_trace_reader, vms_v8_name_value_reader;
 extern const struct vms_advice vms_v8_advice[];
 extern const struct vms_switch vms_v8_switches[];
+
+static const struct vms_reader *const readers[] = {&vms_v8_trace_reader, &vms_v8_name_value_reader, NULL};
+
+static const struct vms_remedy remedies[] = {
+    {VMS_LACKS_CLOCK, "Keep the \"[pid:isolate] N ms:\" that starts each line of node --trace-gc."},
+    {VMS_LACKS_SIZES, "Capture whole lines with node --trace-gc."},
+    {VMS_LACKS_PHASES, "Run node with --trace-gc-nvp, on its command line."},
+    {0},
+};
 
 const struct vms_runtime vms_v8_runtime = {
     .id = "v8",
     .title = "V8",
     .how_to_capture = "node --trace-gc app.js > gc.log",
+    .readers = readers,
+    .remedies = remedies,
     .advice = vms_v8_advice,
     .switches = vms_v8_switches,
 };

@@ -1,0 +1,185 @@
+#include "read/v8/isolates.h"
+
+#include "base/limits.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* A crash report holds about three records, and a few more may be traced before it is written. */
+enum {
+    REPEATS_SOUGHT = 16
+};
+
+struct vms_v8_isolate *vms_v8_isolate(struct vms_v8_isolates *isolates, struct vms_v8_id id,
+                                      struct vms_sink *out) {
+    uint32_t number = vms_names_add(&isolates->index, (struct vms_span){(const char *)&id, sizeof id});
+    if (number && number <= isolates->by_number.count)
+        return isolates->by_number.items[number - 1];
+    struct vms_v8_isolate *isolate = VMS_NEW(&isolates->arena, struct vms_v8_isolate, 1);
+    if (number > VMS_MAX_STREAMS)
+        vms_sink_refuse(out, "more than the limit of %d streams (processes and workers)", VMS_MAX_STREAMS);
+    if (!number || number > VMS_MAX_STREAMS || !isolate || !VMS_PUSH(isolates->by_number, isolate)) {
+        vms_sink_out_of_memory(out);
+        return NULL;
+    }
+    *isolate = (struct vms_v8_isolate){.id = id, .end_ns = VMS_ABSENT, .traced_end_ns = VMS_ABSENT};
+    return isolate;
+}
+
+static void start_stream(struct vms_v8_isolates *isolates, struct vms_v8_isolate *isolate, const char *format,
+                         struct vms_sink *out) {
+    struct vms_span pid = {(const char *)&isolate->id.pid, sizeof isolate->id.pid};
+    if (!vms_names_find(&isolates->pids, pid))
+        isolate->is_first_of_process = vms_names_add(&isolates->pids, pid);
+    char name[64] = "";
+    if (vms_known(isolate->id.pid))
+        snprintf(name, sizeof name,
+                 isolate->is_first_of_process ? "pid %" PRId64 : "pid %" PRId64 " isolate %#" PRIx64,
+                 isolate->id.pid, isolate->id.address);
+    isolate->has_died = false;
+    isolate->end_ns = isolate->traced_end_ns = VMS_ABSENT;
+    if ((isolate->stream = vms_sink_stream(out, name))) {
+        isolate->stream->pid = isolate->id.pid;
+        isolate->stream->format = format;
+    }
+}
+
+/* Whether the isolate has the record already, from the trace if this is the report, or the other way round:
+ * stdout may be buffered, and so come after stderr. Lines that repeat within one form are separate pauses. */
+static bool has_twin(const struct vms_v8_isolate *isolate, const struct vms_record *record, bool trust_time) {
+    const struct vms_stream *stream = isolate ? isolate->stream : NULL;
+    for (size_t back = 1; stream && back <= REPEATS_SOUGHT && back <= stream->events.count; back++) {
+        const struct vms_event *event = &stream->events.items[stream->events.count - back];
+        if ((event->flags ^ record->event.flags) & VMS_CRASH_REPORT &&
+            event->duration_ns == record->event.duration_ns && event->kind == record->event.kind &&
+            (!trust_time || event->start_ns == record->event.start_ns) &&
+            vms_fact(stream, event, VMS_HEAP_BEFORE) == vms_record_get(record, VMS_HEAP_BEFORE) &&
+            vms_fact(stream, event, VMS_HEAP_AFTER) == vms_record_get(record, VMS_HEAP_AFTER))
+            return true;
+    }
+    return false;
+}
+
+/* Node 4's report has no ids, and any report may lose the start of its first record. */
+static struct vms_v8_isolate *find_twin(const struct vms_v8_isolates *isolates,
+                                        struct vms_v8_isolate *isolate, const struct vms_record *record) {
+    if (vms_known(isolate->id.pid))
+        return has_twin(isolate, record, true) ? isolate : NULL;
+    if (has_twin(isolates->latest, record, false))
+        return isolates->latest;
+    size_t count = isolates->by_number.count;
+    for (size_t back = 1; back <= REPEATS_SOUGHT && back <= count; back++)
+        if (has_twin(isolates->by_number.items[count - back], record, false))
+            return isolates->by_number.items[count - back];
+    return NULL;
+}
+
+static void end_report(struct vms_v8_isolates *isolates, struct vms_sink *out) {
+    struct vms_v8_isolate *isolate = isolates->reported ? isolates->reported : isolates->latest;
+    if (!isolate || isolate->has_died)
+        isolate = vms_v8_isolate(isolates, VMS_V8_HEADLESS, out);
+    if (isolate && (!isolate->stream || isolate->has_died))
+        start_stream(isolates, isolate, "v8-trace", out);
+    if (isolate) {
+        isolates->death.event.start_ns = isolate->end_ns;
+        vms_sink_emit(out, isolate->stream, &isolates->death);
+        isolate->has_died = true;
+    }
+    isolates->in_report = false;
+    isolates->reported = NULL;
+}
+
+/* Whether the record is the open report's. Other processes go on tracing while one dies. */
+static bool joins_report(struct vms_v8_isolates *isolates, const struct vms_v8_isolate *isolate,
+                         int64_t end_ns, struct vms_sink *out) {
+    const struct vms_v8_isolate *owner = isolates->reported;
+    if (!isolates->in_report || !owner)
+        return isolates->in_report;
+    /* The report lost its last line, and this is the next run. */
+    if (owner == isolate && isolate->traced_end_ns != isolate->end_ns && end_ns < isolate->end_ns)
+        end_report(isolates, out);
+    return isolates->in_report &&
+           (owner == isolate || !vms_known(owner->id.pid) || !vms_known(isolate->id.pid));
+}
+
+static bool is_new_run(const struct vms_v8_isolate *isolate, int64_t end_ns, bool in_report) {
+    bool is_late_trace = !in_report && vms_known(isolate->traced_end_ns) &&
+                         end_ns >= isolate->traced_end_ns && end_ns <= isolate->end_ns;
+    return !isolate->stream || (!is_late_trace && (isolate->has_died || end_ns < isolate->end_ns));
+}
+
+struct vms_stream *vms_v8_place(struct vms_v8_isolates *isolates, struct vms_v8_isolate *isolate,
+                                int64_t end_ns, struct vms_record *record, const char *format,
+                                struct vms_sink *out) {
+    if (vms_known(end_ns))
+        record->event.start_ns = end_ns - record->event.duration_ns;
+    bool in_report = isolates->in_report && joins_report(isolates, isolate, end_ns, out);
+    if (in_report)
+        record->event.flags |= VMS_CRASH_REPORT;
+    if (in_report || isolate->end_ns != isolate->traced_end_ns) {
+        struct vms_v8_isolate *twin = find_twin(isolates, isolate, record);
+        if (in_report)
+            isolates->reported = twin ? twin : isolate;
+        if (twin)
+            return NULL;
+    }
+    if (is_new_run(isolate, end_ns, in_report))
+        start_stream(isolates, isolate, format, out);
+    isolate->end_ns = vms_max(isolate->end_ns, end_ns);
+    if (!in_report)
+        isolate->traced_end_ns = end_ns;
+    isolates->latest = isolate;
+    return isolate->stream;
+}
+
+static bool starts_report(struct vms_span text) {
+    return vms_find(text, "<--- Last few GCs --->");
+}
+
+/* Node: "FATAL ERROR: CAUSE Allocation failed - JavaScript heap out of memory" ("process" in Node 4).
+ * Deno and Chromium: "Fatal JavaScript out of memory: CAUSE". */
+static bool is_fatal(struct vms_span text, struct vms_span *cause) {
+    if (!vms_find(text, " out of memory"))
+        return false;
+    if (vms_take_through(&text, "Fatal JavaScript out of memory:", NULL))
+        *cause = text;
+    else if (!vms_take_through(&text, "FATAL ERROR:", NULL) ||
+             !vms_take_through(&text, " Allocation failed - ", cause))
+        return false;
+    *cause = vms_trim(*cause);
+    return true;
+}
+
+bool vms_v8_is_crash_line(struct vms_span text) {
+    struct vms_span cause;
+    return starts_report(text) || is_fatal(text, &cause);
+}
+
+bool vms_v8_take_crash_line(struct vms_v8_isolates *isolates, const struct vms_line *line,
+                            struct vms_sink *out) {
+    struct vms_span cause = {"", 0};
+    bool starts = starts_report(line->text);
+    if (!starts && !is_fatal(line->text, &cause))
+        return false;
+    if (starts && isolates->in_report)
+        end_report(isolates, out);
+    /* V8 writes the report only when it runs out, so that is known even if the error was not pasted. */
+    vms_sink_begin(out, &isolates->death, VMS_NOTICE, VMS_OTHER, line);
+    isolates->death.event.flags = VMS_OUT_OF_MEMORY;
+    isolates->death.event.title = vms_sink_name(out, vms_span_of("Out of memory"));
+    isolates->death.event.cause = vms_sink_name(out, cause);
+    isolates->in_report = true;
+    if (!starts)
+        end_report(isolates, out);
+    return true;
+}
+
+void vms_v8_isolates_finish(struct vms_v8_isolates *isolates, struct vms_sink *out) {
+    if (isolates->in_report)
+        end_report(isolates, out);
+    vms_names_free(&isolates->index);
+    vms_names_free(&isolates->pids);
+    free(isolates->by_number.items);
+    vms_arena_free(&isolates->arena);
+}

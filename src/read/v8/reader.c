@@ -1,0 +1,290 @@
+/* reader.c - finds V8's records in a line, and mends those that threads tore or a terminal wrapped. */
+#include "read/reader.h"
+#include "read/v8/isolates.h"
+#include "read/v8/name_value.h"
+#include "read/v8/phases.h"
+#include "read/v8/verbose.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_WAITING = 16,
+    LONGEST_WRAPPED = 256
+};
+
+/* A head, with where it stood. */
+struct owner {
+    struct vms_v8_isolate *isolate;
+    int64_t end_ns;
+    struct vms_place place;
+    bool is_bare; /* Nothing but another head followed it, so a body is owed. */
+};
+
+struct reader {
+    struct vms_v8_isolates isolates;
+    struct vms_v8_phrases phrases;
+    struct vms_v8_keys keys;
+
+    /* The last id read, as it was written: most lines repeat it. */
+    char id_text[48];
+    size_t id_len;
+    struct vms_v8_isolate *id_isolate;
+
+    /* A name-value record's head and body are separate writes, so other output can come between them. */
+    struct owner waiting[MOST_WAITING];
+    size_t waiting_count;
+
+    /* A short record that ended before its pause, and may go on in the next line. */
+    struct owner wrapped_owner;
+    char wrapped[LONGEST_WRAPPED];
+    size_t wrapped_len;
+};
+
+static void report_cut(struct owner owner, struct vms_sink *out) {
+    vms_sink_damage(out, owner.isolate->stream, owner.place, "record cut short; skipped");
+}
+
+static struct owner stop_waiting(struct reader *reader, size_t index) {
+    struct owner owner = reader->waiting[index];
+    memmove(reader->waiting + index, reader->waiting + index + 1,
+            (--reader->waiting_count - index) * sizeof owner);
+    return owner;
+}
+
+/* A thread writes in order, so once its isolate has another head, an earlier one will get no body. */
+static void give_up_on(struct reader *reader, const struct vms_v8_isolate *isolate, struct vms_sink *out) {
+    for (size_t i = reader->waiting_count; i-- > 0;) {
+        if (!isolate || reader->waiting[i].isolate == isolate) {
+            struct owner owner = stop_waiting(reader, i);
+            if (owner.is_bare)
+                report_cut(owner, out);
+        }
+    }
+}
+
+static void wait_for_body(struct reader *reader, struct owner owner, struct vms_sink *out) {
+    if (reader->waiting_count == MOST_WAITING)
+        give_up_on(reader, reader->waiting[0].isolate, out);
+    reader->waiting[reader->waiting_count++] = owner;
+}
+
+/* Whether the body's own times add up to the head's, to within the clock's rounding. */
+static bool adds_up(const struct owner *owner, const struct vms_record *record, int64_t mutator_ns) {
+    return vms_known(owner->isolate->end_ns) && vms_known(owner->end_ns) && vms_known(mutator_ns) &&
+           llabs(owner->end_ns - owner->isolate->end_ns - mutator_ns - record->event.duration_ns) <=
+               3 * VMS_MS / 2;
+}
+
+/* Gives a body to the waiting head that it fits, or, if it has no head of its own, to the oldest. */
+static void claim_body(struct reader *reader, struct owner *owner, const struct vms_record *record,
+                       int64_t mutator_ns, struct vms_sink *out) {
+    bool has_head = vms_known(owner->end_ns);
+    if (has_head && adds_up(owner, record, mutator_ns))
+        return;
+    size_t best = 0;
+    while (best < reader->waiting_count && !adds_up(&reader->waiting[best], record, mutator_ns))
+        best++;
+    if (best == reader->waiting_count && has_head)
+        return;
+    struct owner displaced = *owner;
+    *owner = stop_waiting(reader, best < reader->waiting_count ? best : 0);
+    displaced.is_bare = true;
+    if (has_head)
+        wait_for_body(reader, displaced, out);
+}
+
+static enum vms_v8_outcome take_name_value(struct reader *reader, struct owner owner, struct vms_span *text,
+                                           const struct vms_line *line, struct vms_sink *out) {
+    struct vms_record record;
+    struct vms_v8_name_value extra;
+    vms_sink_begin(out, &record, VMS_PAUSE_AND_COLLECTION, VMS_OTHER, line);
+    if (vms_v8_read_name_value(&reader->keys, text, line->unterminated, &record, &extra, out) != VMS_V8_READ)
+        return VMS_V8_CUT;
+    /* Programs print pause= and gc= too. */
+    if (!vms_known(owner.end_ns) && record.event.kind == VMS_OTHER)
+        return VMS_V8_NO_RECORD;
+    if (reader->waiting_count)
+        claim_body(reader, &owner, &record, extra.mutator_ns, out);
+    if (extra.lost_sizes && vms_known(owner.end_ns))
+        vms_sink_warn(out, record.event.place, "record cut short; its pause counts, but its sizes are lost");
+    struct vms_sample samples[VMS_V8_MOST_PHASES];
+    struct vms_stream *stream =
+        vms_v8_place(&reader->isolates, owner.isolate, owner.end_ns, &record, "v8-nvp", out);
+    if (stream && vms_sink_wants_phases(out, record.event.duration_ns))
+        vms_v8_read_phases(extra.fields, &record, samples, stream, out);
+    if (stream)
+        vms_v8_emit(owner.isolate, &record, out);
+    return VMS_V8_READ;
+}
+
+VMS_INLINE enum vms_v8_outcome take_short(struct reader *reader, struct owner owner, struct vms_span *text,
+                                          const struct vms_line *line, struct vms_sink *out) {
+    struct vms_record record;
+    vms_record_init(&record, VMS_PAUSE_AND_COLLECTION, VMS_OTHER, owner.place, line->arrival);
+    enum vms_v8_outcome outcome = vms_v8_read_short(&reader->phrases, text, &record, out);
+    if (outcome == VMS_V8_READ &&
+        vms_v8_place(&reader->isolates, owner.isolate, owner.end_ns, &record, "v8-trace", out))
+        vms_v8_emit(owner.isolate, &record, out);
+    return outcome;
+}
+
+static void give_up_wrapped(struct reader *reader, struct vms_sink *out) {
+    if (reader->wrapped_len)
+        report_cut(reader->wrapped_owner, out);
+    reader->wrapped_len = 0;
+}
+
+/* Whether the line completes the record before it. The break may have taken a space with it, and the
+ * grammar needs none, so the two are joined as they are. */
+static bool take_wrapped(struct reader *reader, const struct vms_line *line, struct vms_sink *out) {
+    char joined[2 * LONGEST_WRAPPED];
+    struct vms_span more = {line->text.at,
+                            line->text.len < LONGEST_WRAPPED ? line->text.len : LONGEST_WRAPPED};
+    struct vms_span text = vms_span_between(
+        joined, mempcpy(mempcpy(joined, reader->wrapped, reader->wrapped_len), more.at, more.len));
+    struct vms_v8_head head;
+    bool mended = !vms_v8_find_head(&more, &head) &&
+                  take_short(reader, reader->wrapped_owner, &text, line, out) == VMS_V8_READ;
+    if (mended)
+        reader->wrapped_len = 0;
+    give_up_wrapped(reader, out);
+    return mended;
+}
+
+/* What follows a head and is no whole record: a cut one, a timed note, or other output before the body. */
+static void take_no_record(struct reader *reader, struct owner owner, struct vms_span text, bool is_cut,
+                           struct vms_sink *out) {
+    struct vms_span rest = text;
+    struct vms_v8_head next;
+    const char *next_head = vms_v8_find_head(&rest, &next);
+    if (is_cut && !next_head && text.len <= LONGEST_WRAPPED) {
+        reader->wrapped_owner = owner;
+        memcpy(reader->wrapped, text.at, reader->wrapped_len = text.len);
+    } else if (is_cut) {
+        report_cut(owner, out);
+    } else {
+        owner.is_bare = next_head ? next_head == text.at : text.len <= strlen("GC: {\"pause\"");
+        wait_for_body(reader, owner, out);
+    }
+}
+
+VMS_INLINE void take_body(struct reader *reader, struct owner owner, struct vms_span *text,
+                          const struct vms_line *line, struct vms_sink *out) {
+    if (reader->waiting_count)
+        give_up_on(reader, owner.isolate, out);
+    if (vms_v8_at_name_value(text)) {
+        if (take_name_value(reader, owner, text, line, out) != VMS_V8_READ)
+            report_cut(owner, out);
+        return;
+    }
+    enum vms_v8_outcome outcome = take_short(reader, owner, text, line, out);
+    if (outcome != VMS_V8_READ)
+        take_no_record(reader, owner, *text, outcome == VMS_V8_CUT, out);
+}
+
+/* The isolate that the line starts with, or NULL. */
+VMS_INLINE struct vms_v8_isolate *take_id(struct reader *reader, struct vms_span *text,
+                                          struct vms_sink *out) {
+    if (reader->id_len && text->len > reader->id_len + 2 &&
+        memcmp(text->at, reader->id_text, reader->id_len) == 0 && text->at[reader->id_len + 1] != '[') {
+        vms_skip(text, reader->id_len);
+        return reader->id_isolate;
+    }
+    struct vms_span rest = *text;
+    struct vms_v8_id id;
+    /* Programs number their lines like this too, so a pid alone must be followed by a time. */
+    if (!vms_v8_take_id(&rest, &id) || !id.address)
+        return NULL;
+    reader->id_isolate = vms_v8_isolate(&reader->isolates, id, out);
+    reader->id_len =
+        reader->id_isolate && text->len - rest.len <= sizeof reader->id_text ? text->len - rest.len : 0;
+    memcpy(reader->id_text, text->at, reader->id_len);
+    *text = rest;
+    return reader->id_isolate;
+}
+
+/* Programs print "12 ms:" too, so a head with no address must be followed by a record. */
+static bool find_record(struct vms_span *text, struct vms_v8_head *head) {
+    while (vms_v8_find_head(text, head))
+        if (head->id.address || vms_v8_at_name_value(text) || vms_v8_may_be_short(*text))
+            return true;
+    return false;
+}
+
+static bool find_bare_body(struct vms_span *text) {
+    const char *at = vms_find(*text, "pause=");
+    if (!at && (at = vms_find(*text, "GC: {\"pause\":")))
+        at += strlen("GC: ");
+    if (at)
+        *text = vms_span_between(at, vms_span_end(*text));
+    return at && vms_find(*text, "mutator");
+}
+
+static bool take_headless(struct reader *reader, const struct vms_line *line, struct vms_sink *out) {
+    struct vms_span text = line->text;
+    struct owner owner = {.end_ns = VMS_ABSENT, .place = vms_sink_place(out, line->number)};
+    bool taken = false;
+    while ((vms_v8_at_name_value(&text) || find_bare_body(&text)) &&
+           (owner.isolate = vms_v8_isolate(&reader->isolates, VMS_V8_HEADLESS, out))) {
+        /* JSON with no "GC: " before it is the program's own, unless a head is waiting for it. */
+        if ((text.at == line->text.at && *text.at == '{' && !reader->waiting_count) ||
+            take_name_value(reader, owner, &text, line, out) != VMS_V8_READ)
+            break;
+        taken = true;
+    }
+    if (taken || !vms_v8_holds_sizes(line->text))
+        return taken;
+    vms_sink_damage(out, NULL, owner.place, "record has lost its start; skipped");
+    return true;
+}
+
+static bool take_line(void *state, const struct vms_line *line, struct vms_sink *out) {
+    struct reader *reader = state;
+    if (reader->wrapped_len && take_wrapped(reader, line, out))
+        return true;
+    struct vms_span text = line->text;
+    struct owner owner = {.isolate = take_id(reader, &text, out), .place = vms_sink_place(out, line->number)};
+    bool taken = owner.isolate;
+    if (owner.isolate && vms_v8_take_time(&text, &owner.end_ns))
+        take_body(reader, owner, &text, line, out);
+    else if (owner.isolate && vms_trim(text).len < strlen("12345678 ms:") &&
+             !vms_is_letter(vms_peek(vms_trim(text))))
+        report_cut(owner, out);
+    else if (owner.isolate)
+        vms_v8_read_verbose(owner.isolate, text, out);
+    else
+        taken = vms_v8_take_crash_line(&reader->isolates, line, out);
+    for (struct vms_v8_head head; text.len && find_record(&text, &head); taken = true) {
+        owner.end_ns = head.end_ns;
+        if ((owner.isolate = vms_v8_isolate(&reader->isolates, head.id, out)))
+            take_body(reader, owner, &text, line, out);
+    }
+    return taken || take_headless(reader, line, out);
+}
+
+static bool recognises_line(struct vms_span text) {
+    struct vms_span rest = text;
+    struct vms_v8_head head;
+    if (find_record(&rest, &head))
+        return true;
+    rest = text;
+    return find_bare_body(&rest) || vms_v8_is_crash_line(text) || vms_v8_holds_sizes(text);
+}
+
+static void finish(void *state, struct vms_sink *out) {
+    struct reader *reader = state;
+    give_up_wrapped(reader, out);
+    give_up_on(reader, NULL, out);
+    vms_v8_isolates_finish(&reader->isolates, out);
+    vms_v8_keys_free(&reader->keys);
+}
+
+const struct vms_reader vms_v8_trace_reader = {.name = "v8-trace",
+                                               .state_size = sizeof(struct reader),
+                                               .recognises_line = recognises_line,
+                                               .take_line = take_line,
+                                               .finish = finish};
+
+/* One log may hold both forms, so one reader takes both; this is its second name for --format. */
+const struct vms_reader vms_v8_name_value_reader = {
+    .name = "v8-nvp", .state_size = sizeof(struct reader), .take_line = take_line, .finish = finish};

@@ -1,0 +1,205 @@
+#include "read/v8/short_line.h"
+
+#include "read/v8/head.h"
+
+enum {
+    LONGEST_TITLE = 60
+};
+
+/* Spaces in these lines vary by version, and terminals drop or double them. */
+VMS_INLINE bool take_spaced(struct vms_span *text, const char *word) {
+    vms_skip_spaces(text);
+    bool taken = vms_take(text, word);
+    vms_skip_spaces(text);
+    return taken;
+}
+
+/* "17.0 (30.9)" */
+VMS_INLINE bool take_size_pair(struct vms_span *text, int64_t *used, int64_t *committed) {
+    return vms_take_scaled(text, VMS_MB, used) && (vms_take(text, " (") || take_spaced(text, "(")) &&
+           vms_take_scaled(text, VMS_MB, committed) && vms_take(text, ")");
+}
+
+VMS_INLINE bool take_sizes(struct vms_span *text, struct vms_record *record) {
+    int64_t before, after, committed_before, committed_after, pooled;
+    if (!take_size_pair(text, &before, &committed_before) ||
+        !(vms_take(text, " -> ") || take_spaced(text, "->") || take_spaced(text, "-&gt;")) ||
+        !take_size_pair(text, &after, &committed_after) ||
+        !(vms_take(text, " MB, ") || take_spaced(text, "MB,")))
+        return false;
+    vms_record_set(record, VMS_HEAP_BEFORE, before);
+    vms_record_set(record, VMS_HEAP_AFTER, after);
+    vms_record_set(record, VMS_COMMITTED_BEFORE, committed_before);
+    vms_record_set(record, VMS_COMMITTED_AFTER, committed_after);
+    if (!vms_take(text, "pooled:"))
+        return true;
+    vms_skip_spaces(text);
+    return vms_take_scaled(text, VMS_MB, &pooled) && take_spaced(text, "MB,");
+}
+
+/* "PAUSE / EXTERNAL ms"; but up to V8 4.2 "EXTERNAL / PAUSE ms", with a whole first number, or "PAUSE ms". */
+VMS_INLINE bool take_pause(struct vms_span *text, struct vms_record *record) {
+    struct vms_span digits = *text;
+    int64_t first, second = VMS_ABSENT, whole;
+    if (!vms_take_scaled(text, VMS_MS, &first) || !vms_take_int(&digits, &whole))
+        return false;
+    bool is_whole = digits.at == text->at;
+    if (((vms_take(text, " / ") || take_spaced(text, "/")) && !vms_take_scaled(text, VMS_MS, &second)) ||
+        !take_spaced(text, "ms"))
+        return false;
+    bool external_first = is_whole && vms_known(second);
+    record->event.duration_ns = external_first ? second : first;
+    vms_record_set(record, VMS_EXTERNAL_NS, external_first ? first : second);
+    return true;
+}
+
+static int64_t time_after(struct vms_span text, const char *label) {
+    int64_t ns;
+    return vms_take_through(&text, label, NULL) && vms_take_scaled(&text, VMS_MS, &ns) &&
+                   vms_starts_with(text, " ms")
+               ? ns
+               : VMS_ABSENT;
+}
+
+/* "+ 9.1 ms in 14 steps since start of marking, biggest step 1.6 ms, walltime since start of marking 16 ms"
+ */
+static void read_steps(struct vms_span text, struct vms_record *record) {
+    struct vms_span rest = text;
+    int64_t count = 0;
+    vms_record_set(record, VMS_STEPS_NS, time_after(text, "+ "));
+    vms_record_set(record, VMS_MARKING_WALL_NS, time_after(text, "walltime since start of marking "));
+    /* Node 22 prints 0 steps, and 0.0 as the biggest, however many there were. */
+    if (vms_take_through(&rest, " in ", NULL) && vms_take_int(&rest, &count) &&
+        vms_starts_with(rest, " steps") && count) {
+        vms_record_set(record, VMS_STEPS, count);
+        vms_record_set(record, VMS_LONGEST_STEP_NS, time_after(text, "biggest step "));
+    }
+}
+
+/* Moves `text` to the next record's head, and returns what came before that. */
+static struct vms_span take_own_text(struct vms_span *text) {
+    struct vms_span rest = *text, own = *text;
+    struct vms_v8_head head;
+    const char *next = vms_v8_find_head(&rest, &head);
+    own.len = next ? (size_t)(next - own.at) : own.len;
+    vms_skip(text, own.len);
+    return own;
+}
+
+static struct vms_v8_reasons find_ending(struct vms_v8_phrases *phrases, struct vms_span *text,
+                                         struct vms_sink *out) {
+    for (const struct vms_v8_ending *ending = phrases->endings;
+         ending < phrases->endings + VMS_COUNT(phrases->endings); ending++) {
+        if (vms_span_equal(*text, (struct vms_span){ending->text, ending->len})) {
+            vms_skip(text, text->len);
+            return ending->reasons;
+        }
+    }
+    struct vms_span own = take_own_text(text);
+    struct vms_v8_reasons reasons = vms_v8_reasons_in(out, vms_trim(own));
+    struct vms_v8_ending *ending = &phrases->endings[phrases->endings_added % VMS_COUNT(phrases->endings)];
+    if (own.len <= sizeof ending->text) {
+        memcpy(ending->text, own.at, ending->len = own.len);
+        ending->reasons = reasons;
+        phrases->endings_added++;
+    }
+    return reasons;
+}
+
+/* The notes in parentheses, then the reasons. A crash report cuts these anywhere. */
+VMS_INLINE void read_rest(struct vms_v8_phrases *phrases, struct vms_span *text, struct vms_record *record,
+                          struct vms_sink *out) {
+    static const char usual[] = "(average mu = 0.000, current mu = 0.000) ";
+    while (vms_peek(*text) == '(') {
+        if (text->len >= sizeof usual && vms_starts_with(*text, "(average mu = ") &&
+            memcmp(text->at + 19, usual + 19, 15) == 0 && memcmp(text->at + 39, ") ", 2) == 0) {
+            vms_skip(text, sizeof usual - 1);
+            continue;
+        }
+        const char *close = vms_find_char(*text, ')');
+        struct vms_span note = close ? vms_span_between(text->at + 1, close) : *text;
+        bool is_cut = !close || vms_find_char(note, '(');
+        if (is_cut)
+            note = take_own_text(text);
+        else
+            *text = vms_trim(vms_span_between(close + 1, vms_span_end(*text)));
+        /* A scavenge's steps are counted again by the full collection that they lead to. */
+        if (record->event.kind != VMS_YOUNG && vms_find_char(note, '+'))
+            read_steps(note, record);
+        if (is_cut)
+            return;
+    }
+    vms_v8_set_reasons(record, find_ending(phrases, text, out));
+}
+
+VMS_INLINE const struct vms_v8_title *take_known_title(const struct vms_v8_phrases *phrases,
+                                                       struct vms_span *text) {
+    for (const struct vms_v8_title *title = phrases->titles;
+         title < phrases->titles + VMS_COUNT(phrases->titles); title++) {
+        size_t len = title->text.len;
+        if (len && text->len > len + 1 && vms_is_digit(text->at[len + 1]) && text->at[len] == ' ' &&
+            memcmp(text->at, title->text.at, len) == 0) {
+            vms_skip(text, len + 1);
+            return title;
+        }
+    }
+    return NULL;
+}
+
+/* Any words before the sizes make a title, so that a future collector is still counted. */
+static struct vms_span take_words(struct vms_span *text) {
+    struct vms_span words = {text->at, 0};
+    while (words.len < text->len && words.len < LONGEST_TITLE && !vms_is_digit(text->at[words.len]) &&
+           text->at[words.len] != '[')
+        words.len++;
+    vms_skip(text, words.len);
+    return vms_trim_end(words);
+}
+
+static bool starts_with_sizes(struct vms_span text) {
+    struct vms_record scratch = {0};
+    return take_sizes(&text, &scratch);
+}
+
+bool vms_v8_may_be_short(struct vms_span text) {
+    struct vms_span words = take_words(&text);
+    return words.len && (vms_v8_kind_of_title(words) != VMS_OTHER || starts_with_sizes(text));
+}
+
+static const struct vms_v8_title *take_new_title(struct vms_v8_phrases *phrases, struct vms_span *text,
+                                                 bool *is_cut, struct vms_sink *out) {
+    struct vms_span rest = *text, words = take_words(&rest);
+    enum vms_kind kind = vms_v8_kind_of_title(words);
+    if (!words.len || !starts_with_sizes(rest)) {
+        *is_cut = words.len &&
+                  (kind != VMS_OTHER || (!vms_is_digit(vms_peek(rest)) && vms_v8_is_start_of_title(words)));
+        return NULL;
+    }
+    struct vms_v8_title *title = &phrases->titles[phrases->titles_added++ % VMS_COUNT(phrases->titles)];
+    vms_name name = vms_sink_name(out, words);
+    *title = (struct vms_v8_title){vms_sink_name_text(out, name), name, kind};
+    *text = rest;
+    return title;
+}
+
+enum vms_v8_outcome vms_v8_read_short(struct vms_v8_phrases *phrases, struct vms_span *text,
+                                      struct vms_record *record, struct vms_sink *out) {
+    struct vms_span rest = *text;
+    bool is_cut = false;
+    const struct vms_v8_title *title = take_known_title(phrases, &rest);
+    if (!title && !(title = take_new_title(phrases, &rest, &is_cut, out)))
+        return is_cut ? VMS_V8_CUT : VMS_V8_NO_RECORD;
+    record->event.title = title->name;
+    record->event.kind = title->kind;
+    if (!take_sizes(&rest, record) || !take_pause(&rest, record))
+        return VMS_V8_CUT;
+    read_rest(phrases, &rest, record, out);
+    *text = rest;
+    return VMS_V8_READ;
+}
+
+bool vms_v8_holds_sizes(struct vms_span text) {
+    int64_t used, committed;
+    return vms_take_through(&text, ") -> ", NULL) && take_size_pair(&text, &used, &committed) &&
+           vms_starts_with(text, " MB, ");
+}

@@ -19,10 +19,14 @@ struct clock {
     uint64_t tick_scale; /* Nanoseconds a tick, times 2^32; 0 unless the counter is in use. */
 };
 
+ALWAYS_INLINE int64_t timespec_ns(const struct timespec *time) {
+    return time->tv_sec * NS_PER_SECOND + time->tv_nsec;
+}
+
 ALWAYS_INLINE int64_t system_ns(clockid_t which) {
     struct timespec now;
     clock_gettime(which, &now);
-    return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+    return timespec_ns(&now);
 }
 
 #if defined(__x86_64__)

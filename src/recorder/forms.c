@@ -139,7 +139,7 @@ static void put_message(struct text *text, const struct vms_recorder *rec) {
 }
 
 static int64_t timestamp_us(const struct vms_recorder *rec, int64_t ns) {
-    return (int64_t)((rec->stamp_origin_ns + (uint64_t)ns) / NS_PER_US);
+    return (int64_t)((rec->timestamp_origin_ns + (uint64_t)ns) / NS_PER_US);
 }
 
 static void put_json_slice(struct fields object, const struct slice *slice) {

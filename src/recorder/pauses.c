@@ -119,6 +119,7 @@ static void close_forgotten(struct vms_recorder *rec, size_t keep, int64_t end_n
 }
 
 void vms_rec_close_all(struct vms_recorder *rec) {
+    vms_rec_phases_settle(rec);
     close_forgotten(rec, 0, rec->now_ns);
 }
 
@@ -133,6 +134,8 @@ static void give_up_on_pause(struct vms_recorder *rec) {
 
 /* Whether it is to be recorded as a collection of its own. */
 static bool open_level(struct vms_recorder *rec, enum level_kind kind) {
+    if (rec->level_count)
+        vms_rec_phases_settle(rec);
     if (rec->level_count && rec->merged_count >= MAX_MERGED)
         give_up_on_pause(rec);
     bool merged = kind == IN_SLICE ? rec->level_count > 0 : rec->in_nursery;

@@ -8,9 +8,38 @@
 
 #define COLD __attribute__((cold, noinline))
 
-ALWAYS_INLINE void charge(struct vms_recorder *rec, int64_t now_ns) {
-    rec->self_ns[rec->innermost] += now_ns - rec->phase_since_ns;
-    rec->phase_since_ns = now_ns;
+/* `charge` for each stamp, with its state held in registers. */
+void vms_rec_phases_settle(struct vms_recorder *rec) {
+    uint64_t last = rec->reading;
+    int64_t now_ns = rec->now_ns, *self_ns = rec->self_ns;
+    for (const struct stamp *stamp = rec->stamps, *end = stamp + rec->stamp_count; stamp < end; stamp++) {
+        uint64_t reading = (uint64_t)timespec_ns(&stamp->time);
+        int64_t ns = step_ns(rec, now_ns, last, reading);
+        last = reading;
+        now_ns += ns;
+        self_ns[stamp->phase] += ns;
+    }
+    rec->reading = last;
+    rec->now_ns = now_ns;
+    rec->stamp_count = 0;
+}
+
+static __attribute__((noinline)) void leave_at_once(struct vms_recorder *rec, int phase) {
+    if (rec->stamp_count)
+        vms_rec_phases_settle(rec);
+    charge(rec, phase, clock_read(&rec->clock));
+}
+
+/* Notes that `phase` has been the innermost until now. clock_gettime waits for every instruction before it,
+ * so arithmetic on each reading made a pair cost 1.16 times two bare readings; in batches it overlaps. */
+ALWAYS_INLINE void leave(struct vms_recorder *rec, int phase) {
+    if (rec->stamp_count == rec->stamp_limit) {
+        leave_at_once(rec, phase);
+        return;
+    }
+    struct stamp *stamp = &rec->stamps[rec->stamp_count++];
+    stamp->phase = phase;
+    clock_gettime(CLOCK_MONOTONIC, &stamp->time);
 }
 
 static unsigned floor_of(const struct vms_recorder *rec) {
@@ -36,12 +65,13 @@ void vms_rec_begin_phase(struct vms_recorder *rec, int phase) {
         refuse(rec, phase);
         return;
     }
-    charge(rec, advance(rec));
-    if (rec->phases[phase].parent != rec->innermost)
+    int outer = rec->innermost;
+    if (rec->phases[phase].parent != outer)
         check_stray(rec, phase, rec->depth);
     tally_mark(&rec->pause, phase);
-    rec->outer[rec->depth++] = rec->innermost;
+    rec->outer[rec->depth++] = outer;
     rec->innermost = phase;
+    leave(rec, outer);
 }
 
 /* The phase is not the innermost, or a collection is nested. If it is open, those inside it end with it. */
@@ -66,8 +96,8 @@ void vms_rec_end_phase(struct vms_recorder *rec, int phase) {
         end_with_care(rec, phase);
         return;
     }
-    charge(rec, advance(rec));
     rec->innermost = rec->outer[--rec->depth];
+    leave(rec, phase);
 }
 
 void vms_rec_next_phase(struct vms_recorder *rec, int phase) {
@@ -77,21 +107,20 @@ void vms_rec_next_phase(struct vms_recorder *rec, int phase) {
         vms_rec_begin_phase(rec, phase);
         return;
     }
-    charge(rec, advance(rec));
+    int ended = rec->innermost;
     if (rec->phases[phase].parent != rec->outer[rec->depth - 1])
         check_stray(rec, phase, rec->depth - 1);
     tally_mark(&rec->pause, phase);
     rec->innermost = phase;
+    leave(rec, ended);
 }
 
 void vms_rec_phases_start(struct vms_recorder *rec) {
     rec->usable_phases = (unsigned)rec->config.phase_count;
-    rec->phase_since_ns = rec->now_ns;
     rec->self_ns[VMS_REC_NO_PHASE] = 0;
 }
 
 void vms_rec_phases_unwind(struct vms_recorder *rec, unsigned depth) {
-    charge(rec, rec->now_ns);
     while (rec->depth > depth) {
         misuse(rec, VMS_REC_UNBALANCED_PHASE);
         rec->innermost = rec->outer[--rec->depth];

@@ -18,6 +18,7 @@
 
 enum {
     MAX_OPEN_PHASES = 64,
+    MAX_STAMPS = 128,
     MAX_LEVELS = 8,
     MAX_OUTPUTS = 4,
     NAME_BYTES = 128,
@@ -31,6 +32,12 @@ struct phase {
     unsigned roles; /* Its own and its ancestors'. */
     /* Left by other threads, until a pause ends. */
     _Atomic int64_t worker_ns, longest_task_ns;
+};
+
+/* A reading of the system's clock that has not been charged yet. */
+struct stamp {
+    struct timespec time;
+    int phase; /* The innermost until then. */
 };
 
 struct counter {
@@ -79,13 +86,14 @@ struct vms_recorder {
     struct clock clock;
     uint64_t reading; /* The clock's latest. */
     int64_t now_ns;
-    int64_t phase_since_ns;
     unsigned usable_phases; /* The table's size in a pause; else 0, so that one test covers both. */
     unsigned depth;
     int innermost;
     struct phase *phases;
     int64_t *self_ns; /* In this pause. Indexed from VMS_REC_NO_PHASE, for time outside any phase. */
     int outer[MAX_OPEN_PHASES];
+    size_t stamp_count, stamp_limit; /* The limit is 0 for any clock but the system's. */
+    struct stamp stamps[MAX_STAMPS];
 
     struct tally pause, cycle, nursery, lifetime;
 
@@ -115,7 +123,7 @@ struct vms_recorder {
     struct vms_rec_config config; /* With defaults filled in, and its tables in this block. */
     int64_t pid, id;
     int64_t wall_origin_ns;
-    uint64_t stamp_origin_ns; /* What the 2013 JSON's timestamps count from. */
+    uint64_t timestamp_origin_ns; /* What the 2013 JSON's timestamps count from. */
 
     size_t output_count;
     int64_t unwritten_pause_ns, written_at_ns;
@@ -128,14 +136,31 @@ static inline void misuse(struct vms_recorder *rec, enum vms_rec_misuse kind) {
     atomic_fetch_add_explicit(&rec->misuses[kind], 1, memory_order_relaxed);
 }
 
-/* Reads the clock. A step back, or an absurd leap, takes no time, and the clock runs on from there. */
-ALWAYS_INLINE int64_t advance(struct vms_recorder *rec) {
-    uint64_t reading = clock_read(&rec->clock), step = reading - rec->reading;
+/* The time from one reading to the next. A step back, or an absurd leap, takes none, and the clock runs on
+ * from there. */
+ALWAYS_INLINE int64_t step_ns(struct vms_recorder *rec, int64_t now_ns, uint64_t from, uint64_t to) {
+    if (__builtin_expect(to - from <= (uint64_t)(MAX_TIME_NS - now_ns), 1))
+        return (int64_t)(to - from);
+    misuse(rec, VMS_REC_CLOCK_STEPPED);
+    return 0;
+}
+
+/* Moves on to a reading, and gives the time since the last to `phase`. */
+ALWAYS_INLINE void charge(struct vms_recorder *rec, int phase, uint64_t reading) {
+    int64_t ns = step_ns(rec, rec->now_ns, rec->reading, reading);
     rec->reading = reading;
-    if (__builtin_expect(step > (uint64_t)(MAX_TIME_NS - rec->now_ns), 0))
-        misuse(rec, VMS_REC_CLOCK_STEPPED);
-    else
-        rec->now_ns += (int64_t)step;
+    rec->now_ns += ns;
+    rec->self_ns[phase] += ns;
+}
+
+/* phases.c: charges the stamps, which brings now_ns up to the last call. */
+void vms_rec_phases_settle(struct vms_recorder *rec);
+
+static inline int64_t advance(struct vms_recorder *rec) {
+    uint64_t reading = clock_read(&rec->clock);
+    if (rec->stamp_count)
+        vms_rec_phases_settle(rec);
+    charge(rec, rec->innermost, reading);
     return rec->now_ns;
 }
 
@@ -151,7 +176,7 @@ void vms_rec_start_lifetime(struct vms_recorder *rec);
 /* pauses.c: ends whatever is open, as of the last call. */
 void vms_rec_close_all(struct vms_recorder *rec);
 
-/* phases.c. These act as of now_ns. */
+/* phases.c. These do not read the clock. */
 void vms_rec_phases_start(struct vms_recorder *rec);
 void vms_rec_phases_unwind(struct vms_recorder *rec, unsigned depth);
 void vms_rec_phases_discard(struct vms_recorder *rec);

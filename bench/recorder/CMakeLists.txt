@@ -1,0 +1,3 @@
+add_executable(recorder_cost cost.c)
+target_link_libraries(recorder_cost PRIVATE recorder_static)
+set_target_properties(recorder_cost PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)

@@ -1,0 +1,232 @@
+/* Files, the variable, buffers, failures and fork. Each test runs in an empty folder. */
+#include "rig.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static int enter_scratch(void **state) {
+    static char folder[64];
+    *state = memcpy(folder, "/tmp/vmscope-test-XXXXXX", sizeof "/tmp/vmscope-test-XXXXXX");
+    return mkdtemp(folder) ? chdir(folder) : -1;
+}
+
+/* How many files there were. */
+static size_t remove_files(void) {
+    glob_t found = {0};
+    glob("*", 0, NULL, &found);
+    size_t count = found.gl_pathc;
+    for (size_t i = 0; i < count; i++)
+        remove(found.gl_pathv[i]);
+    globfree(&found);
+    return count;
+}
+
+static int leave_scratch(void **state) {
+    if (chdir(*state))
+        return -1;
+    remove_files();
+    return rmdir(*state);
+}
+
+/* Valid until the next call. */
+static const char *contents(const char *path) {
+    static char text[8192];
+    int fd = open(path, O_RDONLY);
+    ssize_t count = read(fd, text, sizeof text - 1);
+    assert_true(count >= 0);
+    text[count] = '\0';
+    close(fd);
+    return text;
+}
+
+static struct vms_recorder *start_with_variable(struct rig *rig, const char *value, unsigned options) {
+    struct vms_rec_config config = rig_config(rig);
+    config.variable = "MOZ_GCTIMER";
+    config.path_form = VMS_REC_TEXT;
+    config.options = options;
+    setenv("MOZ_GCTIMER", value, true);
+    return rig_start(rig, &config);
+}
+
+static void collect_once(const char *value) {
+    struct rig rig = {0};
+    start_with_variable(&rig, value, 0);
+    run_slice(&rig, 2 * VMS_MS, VMS_REC_DONE);
+    assert_int_equal(rig.errors.count, 0);
+    rig_free(&rig);
+}
+
+static void the_variable_names_a_form_and_a_file(void **state) {
+    (void)state;
+    collect_once("none");
+    collect_once("");
+    assert_int_equal(remove_files(), 0);
+    collect_once("gc.log");
+    collect_once("short:gc.log");
+    assert_holds(contents("gc.log"), "GC(T+0.000s) Total Time: 2.0ms");
+    assert_holds(contents("gc.log"), "TOTALS\n\n\n-------\n2.000000 0.000000 0.000000\n");
+    collect_once("json:100%%.json");
+    assert_holds(contents("100%.json"), "{\"timestamp\": 2000, \"total_time\": 2.0, ");
+    collect_once("lines:gc.jsonl");
+    assert_holds(contents("gc.jsonl"), "\"type\":\"end\"");
+}
+
+static void a_standard_stream_gets_the_short_line(void **state) {
+    (void)state;
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
+        fflush(NULL);
+        int saved = dup(fd), file = creat("caught", 0600);
+        dup2(file, fd);
+        collect_once(fd == STDOUT_FILENO ? "stdout" : "stderr");
+        dup2(saved, fd);
+        close(saved);
+        close(file);
+        assert_string_equal(contents("caught"), "2.000000 0.000000 0.000000\n");
+    }
+}
+
+static void a_path_that_cannot_be_opened_is_reported_once(void **state) {
+    (void)state;
+    for (int lazy = 0; lazy <= 1; lazy++) {
+        struct rig rig = {0};
+        struct vms_recorder *rec = start_with_variable(&rig, "nowhere/gc.log", lazy ? VMS_REC_LAZY_FILES : 0);
+        errno = EDOM;
+        run_slice(&rig, 1, VMS_REC_DONE);
+        run_slice(&rig, 1, VMS_REC_DONE);
+        assert_int_equal(errno, EDOM);
+        assert_int_equal(vms_rec_get(rec, VMS_REC_LIFETIME, VMS_REC_CYCLES), 2);
+        assert_true(vms_ends_with(vms_buffer_span(&rig.errors), "/nowhere/gc.log: no such folder\n"));
+        assert_ptr_equal(strchr(string_of(&rig.errors), '\n'), rig.errors.items + rig.errors.count - 1);
+        rig_free(&rig);
+    }
+}
+
+static int refuse_a_two(void *buffer, const char *bytes, size_t count) {
+    return *bytes == '2' ? ENOSPC : add_to_buffer(buffer, bytes, count);
+}
+
+static void a_failed_write_loses_only_its_own_records(void **state) {
+    (void)state;
+    struct rig rig = {0};
+    struct vms_buffer written = {0};
+    vms_rec_add_writer(rig_start(&rig, NULL), VMS_REC_SHORT, refuse_a_two, &written);
+    for (int i = 1; i <= 3; i++)
+        run_slice(&rig, i * VMS_MS, VMS_REC_DONE);
+    assert_string_equal(string_of(&written), "1.000000 0.000000 0.000000\n3.000000 0.000000 0.000000\n");
+    assert_holds(string_of(&rig.errors), "no space left");
+    assert_int_equal(vms_rec_misuses(rig.rec, VMS_REC_OUTPUT_FAILED), 1);
+    rig_free(&rig);
+    free(written.items);
+}
+
+static void a_lazy_file_waits_and_is_not_held(void **state) {
+    (void)state;
+    struct rig rig = {0};
+    start_with_variable(&rig, "gc.log", VMS_REC_LAZY_FILES);
+    rig_stop(&rig);
+    assert_int_equal(remove_files(), 0);
+
+    int lowest_fd = dup(0);
+    close(lowest_fd);
+    start_with_variable(&rig, "gc.log", VMS_REC_LAZY_FILES);
+    assert_int_equal(mkdir("elsewhere", 0700) || chdir("elsewhere"), 0);
+    run_slice(&rig, 1, VMS_REC_DONE);
+    assert_int_equal(fcntl(lowest_fd, F_GETFD), -1);
+    assert_holds(contents("../gc.log"), "GC(T+");
+    rig_free(&rig);
+}
+
+static int check_whole_lines(void *writes, const char *bytes, size_t count) {
+    assert_int_equal(bytes[count - 1], '\n');
+    ++*(int *)writes;
+    return 0;
+}
+
+static void short_slices_share_a_write_and_long_ones_do_not_wait(void **state) {
+    (void)state;
+    struct rig rig = {0};
+    int writes = 0;
+    vms_rec_add_writer(rig_start(&rig, NULL), VMS_REC_LINES, check_whole_lines, &writes);
+    for (int i = 0; i < 1000; i++)
+        run_slice(&rig, 1, VMS_REC_MORE);
+    assert_in_range(writes, 2, 20);
+    run_slice(&rig, VMS_MS, VMS_REC_MORE);
+    assert_holds(string_of(&rig.lines), "\"slice\":1000");
+    rig_free(&rig);
+}
+
+static void a_buffer_is_filled_as_by_snprintf(void **state) {
+    (void)state;
+    struct rig rig = {0};
+    struct vms_recorder *rec = rig_start(&rig, NULL);
+    char whole[4096], cut[4096];
+    assert_int_equal(vms_rec_format(rec, VMS_REC_JSON, whole, sizeof whole), 0);
+    for (int i = 0; i < 8; i++)
+        run_slice(&rig, VMS_MS, i == 7 ? VMS_REC_DONE : VMS_REC_MORE);
+    size_t length = vms_rec_format(rec, VMS_REC_JSON, whole, sizeof whole);
+    assert_int_equal(length, strlen(whole));
+    assert_int_equal(vms_rec_format(rec, VMS_REC_JSON, NULL, 0), length);
+    for (size_t size = 1; size <= length + 1; size += 7) {
+        memset(cut, '#', sizeof cut);
+        assert_int_equal(vms_rec_format(rec, VMS_REC_JSON, cut, size), length);
+        assert_true(strlen(cut) == size - 1 && cut[size] == '#' && memcmp(cut, whole, size - 1) == 0);
+    }
+
+    FILE *stream = fopen("printed", "w");
+    assert_int_equal(vms_rec_print(rec, VMS_REC_JSON, stream), 0);
+    fclose(stream);
+    assert_string_equal(contents("printed"), whole);
+    rig_free(&rig);
+}
+
+static const char *contents_for(pid_t pid) {
+    char path[32];
+    snprintf(path, sizeof path, "gc.%d", (int)pid);
+    return contents(path);
+}
+
+static void a_child_has_its_own_file_and_totals(void **state) {
+    (void)state;
+    struct rig rig = {0};
+    start_with_variable(&rig, "lines:gc.%p", 0);
+    run_slice(&rig, 111, VMS_REC_MORE);
+    pid_t children[2];
+    for (int collects = 0; collects <= 1; collects++) {
+        if ((children[collects] = fork()) == 0) {
+            for (int i = 0; i < 2 * collects; i++)
+                run_slice(&rig, 2000, VMS_REC_DONE);
+            rig_stop(&rig);
+            _exit(0);
+        }
+        assert_int_equal(waitpid(children[collects], NULL, 0), children[collects]);
+    }
+    run_slice(&rig, 222, VMS_REC_DONE);
+    rig_free(&rig);
+    assert_holds(contents_for(getpid()), "\"cycles\":1,\"nurseries\":0,\"pauses\":2,\"pause_total_ns\":333");
+    /* The cycle that was in progress is the parent's to count, and so is its first slice. */
+    assert_holds(contents_for(children[1]), "\"cycles\":1,\"nurseries\":0,\"pauses\":2,\"pause_total_ns\":4000");
+    assert_null(strstr(contents_for(children[1]), "\"duration_ns\":111"));
+    assert_null(strstr(contents_for(children[1]), "\"type\":\"cycle\""));
+    assert_int_equal(remove_files(), 2);
+}
+
+#define IN_SCRATCH(test) cmocka_unit_test_setup_teardown(test, enter_scratch, leave_scratch)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(the_variable_names_a_form_and_a_file),
+        IN_SCRATCH(a_standard_stream_gets_the_short_line),
+        IN_SCRATCH(a_path_that_cannot_be_opened_is_reported_once),
+        IN_SCRATCH(a_failed_write_loses_only_its_own_records),
+        IN_SCRATCH(a_lazy_file_waits_and_is_not_held),
+        IN_SCRATCH(short_slices_share_a_write_and_long_ones_do_not_wait),
+        IN_SCRATCH(a_buffer_is_filled_as_by_snprintf),
+        IN_SCRATCH(a_child_has_its_own_file_and_totals),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

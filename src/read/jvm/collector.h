@@ -28,7 +28,7 @@ struct vms_jvm_step {
     struct vms_stamp arrival;
 };
 
-/* Any function may be NULL but `take_step`. */
+/* The two `is` functions may be NULL. */
 struct vms_jvm_collector {
     const char *name;
     const char *banner;      /* After "Using ". */
@@ -39,6 +39,8 @@ struct vms_jvm_collector {
     bool (*claims)(struct vms_span text);
     /* Whether the message is a step, though it starts with neither "Pause " nor "Concurrent ". */
     bool (*is_step)(struct vms_span text);
+    /* Whether a step tells nothing but a phase of a cycle, and so can be left unread in a summary. */
+    bool (*is_only_a_phase)(struct vms_span text);
     /* False for a pause that it does not know. */
     bool (*take_step)(struct vms_jvm *jvm, const struct vms_jvm_step *step);
     /* A message that is no step. False leaves it to what all collectors share. */
@@ -70,20 +72,22 @@ union vms_jvm_memory {
         struct vms_jvm_change eden, survivor, old, humongous;
         unsigned regions_seen;
         int stage;
-        int plain_pauses; /* Since Cleanup. */
+        int plain_pauses;    /* Since Cleanup. */
+        bool floor_is_tight; /* Little garbage can be hiding in it. */
         bool region_is_guess;
     } g1;
     struct {
         bool swept;
     } cms;
     struct {
-        bool has_last_used;
+        bool noted, has_last_used;
         int64_t last_used_bytes;
         uint32_t reports; /* Lines that have given the heap's size after a collection. */
     } zgc;
     struct {
         struct vms_event trigger; /* Its cause and flags. */
-        bool upgraded, passive;
+        bool upgraded, passive, has_last_used;
+        int64_t last_used_bytes;
     } shenandoah;
 };
 

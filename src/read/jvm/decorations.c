@@ -29,39 +29,65 @@ static void read_nanos(int64_t nanos, bool *coarse, struct vms_jvm_decorations *
     *coarse = false;
 }
 
-static bool read_figure(struct vms_span field, bool *coarse, struct vms_jvm_decorations *decorations) {
-    struct vms_span rest = field;
-    int64_t number;
-    if (vms_jvm_take_decimal(&rest, VMS_SECOND, &number) && vms_span_is(rest, "s")) {
-        decorations->uptime_ns = number;
-        *coarse = true;
-        return true;
-    }
-    rest = field;
-    if (!vms_take_int(&rest, &number))
+/* The padding and bracket that end a field. */
+VMS_INLINE bool take_end(struct vms_span *brackets) {
+    struct vms_span rest = *brackets;
+    vms_skip_spaces(&rest);
+    if (!vms_take(&rest, "]"))
         return false;
-    if (rest.len == 0) {
-        decorations->pid_may_be_tid = !vms_known(decorations->pid);
-        decorations->pid = vms_or(decorations->pid, number);
-    } else if (vms_span_is(rest, "ms")) {
-        read_millis(number, decorations);
-        *coarse = vms_known(decorations->uptime_ns);
-    } else if (vms_span_is(rest, "ns")) {
-        read_nanos(number, coarse, decorations);
-    } else {
-        return vms_take_stamp(&field, &decorations->wall) && field.len == 0;
-    }
+    *brackets = rest;
     return true;
 }
 
-static bool read_level(struct vms_span field, struct vms_jvm_decorations *decorations) {
-    decorations->below_info = vms_span_is(field, "debug") || vms_span_is(field, "trace");
-    return vms_span_is(field, "info") || decorations->below_info || vms_span_is(field, "warning") ||
-           vms_span_is(field, "error");
+VMS_INLINE bool take_word(struct vms_span *brackets, const char *word) {
+    struct vms_span rest = *brackets;
+    if (!vms_take(&rest, word) || !take_end(&rest))
+        return false;
+    *brackets = rest;
+    return true;
+}
+
+static bool take_figure(struct vms_span *brackets, bool *coarse, struct vms_jvm_decorations *decorations) {
+    struct vms_span rest = *brackets;
+    int64_t number;
+    if (!vms_take_int(&rest, &number))
+        return false;
+    if (vms_peek(rest) == '.' || vms_peek(rest) == ',') {
+        rest = *brackets;
+        if (!vms_jvm_take_decimal(&rest, VMS_SECOND, &number) || !vms_take(&rest, "s") || !take_end(&rest))
+            return false;
+        decorations->uptime_ns = number;
+        *coarse = true;
+    } else if (vms_peek(rest) == '-') {
+        struct vms_stamp wall;
+        rest = *brackets;
+        if (!vms_take_stamp(&rest, &wall) || !take_end(&rest))
+            return false;
+        decorations->wall = wall;
+    } else if (take_end(&rest)) {
+        decorations->pid_may_be_tid = !vms_known(decorations->pid);
+        decorations->pid = vms_or(decorations->pid, number);
+    } else if (take_word(&rest, "ms")) {
+        read_millis(number, decorations);
+        *coarse = vms_known(decorations->uptime_ns);
+    } else if (take_word(&rest, "ns")) {
+        read_nanos(number, coarse, decorations);
+    } else {
+        return false;
+    }
+    *brackets = rest;
+    return true;
+}
+
+static bool take_level(struct vms_span *brackets, struct vms_jvm_decorations *decorations) {
+    if (take_word(brackets, "info") || take_word(brackets, "warning") || take_word(brackets, "error"))
+        return true;
+    return decorations->below_info = take_word(brackets, "debug") || take_word(brackets, "trace");
 }
 
 static bool are_gc_tags(struct vms_span tags) {
-    return (vms_take(&tags, "gc") || vms_take(&tags, "safepoint")) && (tags.len == 0 || tags.at[0] == ',');
+    return (vms_take(&tags, "gc") || vms_take(&tags, "safepoint")) &&
+           (vms_peek(tags) == ',' || vms_peek(tags) == ' ' || vms_peek(tags) == ']');
 }
 
 bool vms_jvm_read_decorations(struct vms_span brackets, struct vms_jvm_decorations *decorations) {
@@ -69,24 +95,21 @@ bool vms_jvm_read_decorations(struct vms_span brackets, struct vms_jvm_decoratio
     bool coarse = false, has_level = false, has_host = false;
     *decorations = none;
     while (vms_take(&brackets, "[")) {
-        size_t length = 0;
-        while (length < brackets.len && brackets.at[length] != ']')
-            length++;
-        struct vms_span field = vms_trim_end((struct vms_span){brackets.at, length});
-        vms_skip(&brackets, length);
-        vms_take(&brackets, "]");
-        if (vms_is_digit(vms_peek(field)) && read_figure(field, &coarse, decorations))
+        if (has_level || are_gc_tags(brackets)) {
+            decorations->tags = brackets;
+            break;
+        }
+        if (take_figure(&brackets, &coarse, decorations))
             continue;
-        if (has_level || are_gc_tags(field)) {
-            decorations->tags = field;
-        } else if (read_level(field, decorations)) {
-            has_level = true;
-        } else if (has_host) {
+        has_level = take_level(&brackets, decorations);
+        if (has_level)
+            continue;
+        if (has_host) {
             *decorations = none;
             return false;
-        } else {
-            has_host = true;
         }
+        has_host = true;
+        vms_take_through(&brackets, "]", NULL);
     }
     return true;
 }

@@ -13,7 +13,7 @@ struct vms_jvm_decorations {
     int64_t pid;          /* Absent if there is no bare number. */
     bool pid_may_be_tid;  /* A lone number can be either. */
     bool below_info;      /* The level is debug or trace. */
-    struct vms_span tags; /* Empty if there are none. */
+    struct vms_span tags; /* With their padding and "]". Empty if there are none. */
 };
 
 /* The length of the brackets that `text` starts with, whatever they hold. */

@@ -1,52 +1,53 @@
 /* figures.c - see figures.h. */
 #include "read/jvm/figures.h"
 
-static int64_t unit_of(char letter) {
-    switch (letter) {
-    case 'B':
-        return 1;
-    case 'K':
-        return VMS_KB;
-    case 'M':
-        return VMS_MB;
-    case 'G':
-        return VMS_GB;
-    default:
-        return 0;
-    }
+VMS_INLINE int64_t unit_of(char letter) {
+    return letter == 'K' ? VMS_KB : letter == 'M' ? VMS_MB : letter == 'G' ? VMS_GB : letter == 'B';
 }
 
-bool vms_jvm_take_size(struct vms_span *s, int64_t *bytes) {
+/* The unit follows the fraction, so the number is read again once it is known. */
+static bool take_fractional_size(struct vms_span *s, struct vms_span fraction, int64_t *bytes) {
+    int64_t digits;
+    if (!(vms_take(&fraction, ".") || vms_take(&fraction, ",")) || !vms_take_int(&fraction, &digits))
+        return false;
+    int64_t unit = unit_of(vms_peek(fraction));
+    if (!unit || !vms_jvm_take_decimal(s, unit, bytes))
+        return false;
+    vms_skip(s, 1);
+    return true;
+}
+
+VMS_INLINE bool take_size(struct vms_span *s, int64_t *bytes) {
     struct vms_span rest = *s;
     int64_t whole;
     if (!vms_take_int(&rest, &whole))
         return false;
     int64_t unit = unit_of(vms_peek(rest));
-    if (unit) {
-        if (__builtin_mul_overflow(whole, unit, &whole) || whole >= VMS_SCALED_MAX)
-            return false;
-    } else {
-        /* The unit follows the fraction, so the number is read again once it is known. */
-        if (!(vms_take(&rest, ".") || vms_take(&rest, ",")) || !vms_take_int(&rest, &whole))
-            return false;
+    if (!unit) {
         struct vms_span number = *s;
-        unit = unit_of(vms_peek(rest));
-        if (!unit || !vms_jvm_take_decimal(&number, unit, &whole))
+        if (!take_fractional_size(&number, rest, &whole))
             return false;
+        *s = number;
+    } else if (__builtin_mul_overflow(whole, unit, &whole) || whole >= VMS_SCALED_MAX) {
+        return false;
+    } else {
+        *s = (struct vms_span){rest.at + 1, rest.len - 1};
     }
-    vms_skip(&rest, 1);
     *bytes = whole;
-    *s = rest;
     return true;
 }
 
+bool vms_jvm_take_size(struct vms_span *s, int64_t *bytes) {
+    return take_size(s, bytes);
+}
+
 /* What may follow a size: "(19648K)", or ZGC's "(22%)", which is no capacity. */
-static bool take_capacity(struct vms_span *s, int64_t *bytes) {
+VMS_INLINE bool take_capacity(struct vms_span *s, int64_t *bytes) {
     int64_t percent;
     *bytes = VMS_ABSENT;
     if (!vms_take(s, "("))
         return true;
-    if (vms_jvm_take_size(s, bytes))
+    if (take_size(s, bytes))
         return vms_take(s, ")");
     return vms_take_int(s, &percent) && vms_take(s, "%)");
 }
@@ -54,9 +55,8 @@ static bool take_capacity(struct vms_span *s, int64_t *bytes) {
 bool vms_jvm_take_change(struct vms_span *s, struct vms_jvm_change *change) {
     struct vms_span rest = *s;
     struct vms_jvm_change read;
-    if (!vms_jvm_take_size(&rest, &read.before) || !take_capacity(&rest, &read.capacity) ||
-        !vms_take(&rest, "->") || !vms_jvm_take_size(&rest, &read.after) ||
-        !take_capacity(&rest, &read.capacity))
+    if (!take_size(&rest, &read.before) || !take_capacity(&rest, &read.capacity) || !vms_take(&rest, "->") ||
+        !take_size(&rest, &read.after) || !take_capacity(&rest, &read.capacity))
         return false;
     *change = read;
     *s = rest;
@@ -64,10 +64,8 @@ bool vms_jvm_take_change(struct vms_span *s, struct vms_jvm_change *change) {
 }
 
 static struct vms_span last_word(struct vms_span text) {
-    size_t start = text.len;
-    while (start && text.at[start - 1] != ' ')
-        start--;
-    return (struct vms_span){text.at + start, text.len - start};
+    const char *space = text.len ? memrchr(text.at, ' ', text.len) : NULL;
+    return space ? vms_span_between(space + 1, vms_span_end(text)) : text;
 }
 
 static void cut_at(struct vms_span *text, const char *end) {

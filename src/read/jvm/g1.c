@@ -55,8 +55,8 @@ static bool claims(struct vms_span text) {
 }
 
 /* "24->0(21)": regions before, after, and wanted for the next pause. */
-static void take_regions(struct vms_g1_memory *g1, struct vms_span text, struct vms_jvm_change *regions,
-                         unsigned line) {
+VMS_INLINE void take_regions(struct vms_g1_memory *g1, struct vms_span text, struct vms_jvm_change *regions,
+                             unsigned line) {
     *regions = VMS_JVM_NO_CHANGE;
     if (!vms_take_int(&text, &regions->before) || !vms_take(&text, "->") ||
         !vms_take_int(&text, &regions->after) || regions->before > INT32_MAX || regions->after > INT32_MAX)
@@ -130,7 +130,8 @@ static void count_regions(struct vms_jvm *jvm, const struct vms_jvm_step *step) 
  * (G1 Evacuation Pause)". */
 static enum young_pause name_unified(struct vms_jvm *jvm, struct vms_span text, struct vms_record *record) {
     struct vms_span rest = text, note;
-    if (vms_jvm_cut_note(&rest, &note) && vms_starts_with(note, "Evacuation Failure")) {
+    if (!vms_ends_with(text, " Pause)") && vms_jvm_cut_note(&rest, &note) &&
+        vms_starts_with(note, "Evacuation Failure")) {
         /* A region that native code has pinned stays where it is, but room was not lacking. */
         if (!vms_span_is(note, "Evacuation Failure: Pinned"))
             record->event.flags |= VMS_EVACUATION_FAILED;
@@ -167,24 +168,40 @@ static enum young_pause name_legacy(struct vms_jvm *jvm, struct vms_span text, s
     return which;
 }
 
-/* `left` is what the pause left in the heap; absent if it failed, as it then keeps whole regions. */
-static void follow_floor(struct vms_jvm *jvm, enum young_pause which, int64_t left, vms_serial pause) {
+/* Whether the pause shows that no more mixed ones will come of the last marking. */
+static bool ends_the_search(struct vms_g1_memory *g1, enum young_pause which) {
+    if (g1->stage != MARKED)
+        return g1->stage == MIXING;
+    return which == UNLABELLED ? ++g1->plain_pauses > 1 : which != PREPARE_MIXED;
+}
+
+static void follow_floor(struct vms_jvm *jvm, enum young_pause which, const struct vms_record *record,
+                         vms_serial serial) {
     struct vms_g1_memory *g1 = &jvm->memory.g1;
     struct vms_jvm_floor *floor = &jvm->cycles.floor;
+    bool forced = which == CONCURRENT_START && !vms_jvm_is_for_allocation(&record->event);
+    /* A pause that fails keeps whole regions, garbage and all. */
+    int64_t left =
+        record->event.flags & VMS_EVACUATION_FAILED ? VMS_ABSENT : vms_record_get(record, VMS_HEAP_AFTER);
     if (which == MIXED && g1->stage < MARKED)
         *floor = (struct vms_jvm_floor){.open = true, .bytes = VMS_ABSENT}; /* An excerpt starts here. */
     vms_jvm_lower_floor(jvm, left);
     if (which == MIXED) {
         g1->stage = MIXING;
-        floor->event = pause;
-    } else if (g1->stage == MIXING || (g1->stage == MARKED && which != PREPARE_MIXED &&
-                                       (which != UNLABELLED || ++g1->plain_pauses > 1))) {
+        g1->floor_is_tight = true;
+        floor->event = serial;
+    } else if (ends_the_search(g1, which)) {
+        /* A cycle that is asked for starts even though mixed pauses were due. */
+        floor->open &= g1->floor_is_tight && !forced;
         vms_jvm_settle_floor(jvm);
         g1->stage = IDLE;
     }
     if (which == CONCURRENT_START) {
         *floor = (struct vms_jvm_floor){.bytes = left};
         g1->stage = MARKING;
+        /* G1 leaves garbage of up to 5% of the whole heap uncollected. That is little beside a heap full
+         * enough to start marking, but may be most of what a timer or System.gc() finds. */
+        g1->floor_is_tight = !forced;
     }
 }
 
@@ -204,8 +221,7 @@ static void take_young(struct vms_jvm *jvm, const struct vms_jvm_step *step, boo
     enum young_pause which = (legacy ? name_legacy : name_unified)(jvm, step->message.text, &record);
     if (which == MIXED)
         record.event.kind = VMS_MIXED;
-    int64_t left = record.event.flags & VMS_EVACUATION_FAILED ? VMS_ABSENT : step->heap.after;
-    follow_floor(jvm, which, left, vms_jvm_emit_pause(jvm, &record));
+    follow_floor(jvm, which, &record, vms_jvm_emit_pause(jvm, &record));
 }
 
 static void take_full(struct vms_jvm *jvm, const struct vms_jvm_step *step) {
@@ -238,6 +254,7 @@ static void take_marking_pause(struct vms_jvm *jvm, const struct vms_jvm_step *s
     /* Both free whole regions, all of which were there when marking began. */
     if (vms_known(floor->bytes) && vms_known(step->heap.before)) {
         int64_t freed = vms_max(step->heap.before - step->heap.after, 0);
+        g1->floor_is_tight |= freed > floor->bytes / 4;
         floor->bytes = freed <= floor->bytes ? floor->bytes - freed : VMS_ABSENT;
     }
     if (cleanup && cycle && !(cycle->record.event.flags & VMS_ABORTED)) {
@@ -283,6 +300,13 @@ static void take_work(struct vms_jvm *jvm, const struct vms_jvm_step *step) {
     }
 }
 
+/* The cycle's own lines give its length. */
+static bool is_only_a_phase(struct vms_span text) {
+    return vms_take(&text, "Concurrent ") && !vms_starts_with(text, "Cycle") &&
+           !vms_starts_with(text, "Mark Cycle") && !vms_starts_with(text, "Undo Cycle") &&
+           !vms_starts_with(text, "Mark Abort");
+}
+
 static bool take_step(struct vms_jvm *jvm, const struct vms_jvm_step *step) {
     struct vms_span text = step->message.text;
     if (!step->is_pause)
@@ -309,6 +333,7 @@ const struct vms_jvm_collector vms_jvm_g1 = {
     .flag = "-XX:+UseG1GC",
     .cycle_title = "Concurrent Cycle",
     .claims = claims,
+    .is_only_a_phase = is_only_a_phase,
     .take_step = take_step,
     .take_detail = take_detail,
 };

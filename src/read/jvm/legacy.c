@@ -243,8 +243,7 @@ static bool is_histogram_row(struct vms_span text) {
 static bool take_header(struct legacy *legacy, struct vms_span text) {
     struct vms_jvm_records *records = &legacy->records;
     bool rotated = legacy->rotated, vm_line = vms_jvm_is_vm_line(text);
-    legacy->rotated =
-        text.len > 20 && vms_starts_with((struct vms_span){text.at + 19, text.len - 19}, " GC log file ");
+    legacy->rotated = !vms_find_char(text, '[') && vms_find(text, "GC log file created");
     if (!vm_line && !vms_starts_with(text, "CommandLine flags:"))
         return legacy->rotated;
     if (vm_line && !rotated)

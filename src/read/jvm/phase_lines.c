@@ -8,13 +8,13 @@
 
 enum {
     MOST_LINES = 2048,
-    MOST_LINE_BYTES = 512,
+    MOST_LINE_BYTES = 370, /* A row of workers' times under every decorator. */
 };
 
 struct vms_jvm_phase_line {
     int64_t id;
-    uint32_t at;
     uint16_t brackets_length, message_at, length;
+    char text[MOST_LINE_BYTES];
 };
 
 void vms_jvm_keep_phase_line(struct vms_jvm_phase_lines *kept, struct vms_sink *out, int64_t id,
@@ -24,10 +24,16 @@ void vms_jvm_keep_phase_line(struct vms_jvm_phase_lines *kept, struct vms_sink *
     if (kept->lines.count == MOST_LINES || whole.len > MOST_LINE_BYTES ||
         (kept->lines.count > MOST_LINES / 4 && !vms_find(brackets, "phases")))
         return;
-    struct vms_jvm_phase_line line = {id, (uint32_t)kept->text.count, (uint16_t)brackets.len,
-                                      (uint16_t)(message.at - whole.at), (uint16_t)whole.len};
-    if (!vms_buffer_add(&kept->text, whole) || !VMS_PUSH(kept->lines, line))
+    if (!VMS_RESERVE(kept->lines, 1)) {
         vms_sink_out_of_memory(out);
+        return;
+    }
+    struct vms_jvm_phase_line *line = &kept->lines.items[kept->lines.count++];
+    line->id = id;
+    line->brackets_length = (uint16_t)brackets.len;
+    line->message_at = (uint16_t)(message.at - whole.at);
+    line->length = (uint16_t)whole.len;
+    memmove(line->text, whole.at, whole.len); /* gcc would turn a bounded memcpy into a slow `rep movs`. */
 }
 
 /* Timers have start lines only under gc+phases+start, so the best-known nesting is spelled out. */
@@ -57,7 +63,7 @@ static void read_line(struct vms_jvm_phases *phases, struct vms_sink *out, struc
             vms_jvm_add_timer(phases, out, rank_of(text, decorations.below_info), text, ns);
     } else if (indent) {
         vms_jvm_add_worker_row(phases, out, indent, text);
-    } else if (!tagged || vms_ends_with(decorations.tags, ",start")) {
+    } else if (!tagged || vms_find(decorations.tags, ",start")) {
         vms_jvm_add_timer(phases, out, VMS_JVM_OUTER, text, VMS_ABSENT);
     }
 }
@@ -66,7 +72,7 @@ void vms_jvm_read_phase_lines(const struct vms_jvm_phase_lines *kept, struct vms
                               struct vms_jvm_phases *phases) {
     for (size_t i = 0; i < kept->lines.count; i++) {
         const struct vms_jvm_phase_line *line = &kept->lines.items[i];
-        const char *at = kept->text.items + line->at;
+        const char *at = line->text;
         if (line->id == id)
             read_line(phases, out, (struct vms_span){at, line->brackets_length},
                       vms_span_between(at + line->message_at, at + line->length));
@@ -75,5 +81,4 @@ void vms_jvm_read_phase_lines(const struct vms_jvm_phase_lines *kept, struct vms
 
 void vms_jvm_free_phase_lines(struct vms_jvm_phase_lines *kept) {
     free(kept->lines.items);
-    free(kept->text.items);
 }

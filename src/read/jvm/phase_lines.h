@@ -10,7 +10,6 @@
 /* Zero it to start. */
 struct vms_jvm_phase_lines {
     VMS_ARRAY(struct vms_jvm_phase_line) lines;
-    struct vms_buffer text;
 };
 
 /* `brackets` and `message` are parts of one line, in that order. */
@@ -22,7 +21,7 @@ void vms_jvm_read_phase_lines(const struct vms_jvm_phase_lines *kept, struct vms
                               struct vms_jvm_phases *phases);
 
 static inline void vms_jvm_clear_phase_lines(struct vms_jvm_phase_lines *kept) {
-    kept->lines.count = kept->text.count = 0;
+    kept->lines.count = 0;
 }
 
 void vms_jvm_free_phase_lines(struct vms_jvm_phase_lines *kept);

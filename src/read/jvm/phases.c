@@ -38,12 +38,12 @@ static bool is_name(struct vms_span name) {
             (i && vms_is_digit(name.at[i]) && !vms_is_letter(name.at[i - 1]) && name.at[i - 1] != ' '))
             return false;
     }
-    return name.len > 0 && name.len <= VMS_MAX_NAME_BYTES;
+    return true;
 }
 
 static bool add(struct vms_jvm_phases *phases, struct vms_sink *out, struct vms_span name,
                 struct vms_jvm_phase node) {
-    if (phases->nodes.count == MOST_NODES || !is_name(name))
+    if (phases->nodes.count == MOST_NODES || !name.len || name.len > VMS_MAX_NAME_BYTES)
         return false;
     node.name_at = phases->names.count;
     node.name_length = name.len;
@@ -66,6 +66,10 @@ void vms_jvm_add_row(struct vms_jvm_phases *phases, struct vms_sink *out, size_t
             break;
         }
     }
+    const struct vms_jvm_phase *last =
+        phases->nodes.count ? &phases->nodes.items[phases->nodes.count - 1] : NULL;
+    if (last && last->form == TIMER && vms_span_equal(name_of(phases, last), name))
+        row.parent = phases->nodes.count - 1;
     add(phases, out, name, row);
 }
 
@@ -139,15 +143,21 @@ void vms_jvm_sum_full_phases(const struct vms_jvm_phases *phases, struct vms_rec
 }
 
 /* Reference processing is printed both as a timer and as a table, in either order. */
-static bool repeats_a_timer(const struct vms_jvm_phases *phases, size_t index) {
-    const struct vms_jvm_phase *nodes = phases->nodes.items, *row = &nodes[index];
-    if (row->form != ROW)
+static bool repeats_its_parent(const struct vms_jvm_phases *phases, const struct vms_jvm_phase *node) {
+    if (node->form != ROW || node->parent == NO_PARENT)
         return false;
-    if (row->parent != NO_PARENT && nodes[row->parent].form == TIMER &&
-        vms_span_equal(name_of(phases, row), name_of(phases, &nodes[row->parent])))
-        return true;
-    return index > 0 && row[-1].form == TIMER &&
-           vms_span_equal(name_of(phases, row), name_of(phases, &row[-1]));
+    const struct vms_jvm_phase *parent = &phases->nodes.items[node->parent];
+    return parent->form == TIMER && vms_span_equal(name_of(phases, node), name_of(phases, parent));
+}
+
+/* One pause's tree is nearly always the last one's, whose phases were numbered in the same order. */
+static uint32_t find_phase(struct vms_jvm_phases *phases, struct vms_sink *out, struct vms_stream *stream,
+                           uint32_t parent, struct vms_span name) {
+    uint32_t guess = phases->last_number + 1;
+    if (stream && guess <= stream->phases.count && vms_stream_phase(stream, guess)->parent == parent &&
+        vms_span_equal(vms_sink_name_text(out, vms_stream_phase(stream, guess)->name), name))
+        return phases->last_number = guess;
+    return phases->last_number = is_name(name) ? vms_sink_phase(out, stream, parent, name, VMS_IN_EVENT) : 0;
 }
 
 static uint32_t number_of(struct vms_jvm_phases *phases, struct vms_sink *out, struct vms_stream *stream,
@@ -160,17 +170,16 @@ static uint32_t number_of(struct vms_jvm_phases *phases, struct vms_sink *out, s
         parent = number_of(phases, out, stream, node->parent, depth + 1);
         if (!parent || vms_stream_phase(stream, parent)->depth >= MOST_DEPTH)
             return 0;
-        if (repeats_a_timer(phases, index) && node->parent > index &&
-            vms_span_equal(name_of(phases, node), name_of(phases, &phases->nodes.items[node->parent])))
-            return node->number = parent;
     }
-    return node->number = vms_sink_phase(out, stream, parent, name_of(phases, node), VMS_IN_EVENT);
+    return node->number = repeats_its_parent(phases, node)
+                              ? parent
+                              : find_phase(phases, out, stream, parent, name_of(phases, node));
 }
 
 void vms_jvm_attach_phases(struct vms_jvm_phases *phases, struct vms_sink *out, struct vms_stream *stream,
                            struct vms_record *record) {
     size_t count = phases->nodes.count;
-    phases->samples.count = 0;
+    phases->samples.count = phases->last_number = 0;
     if (count && vms_sink_wants_phases(out, record->event.duration_ns)) {
         if (!VMS_RESERVE(phases->samples, count)) {
             vms_sink_out_of_memory(out);
@@ -178,7 +187,7 @@ void vms_jvm_attach_phases(struct vms_jvm_phases *phases, struct vms_sink *out, 
         }
         for (size_t i = 0; i < count; i++) {
             const struct vms_jvm_phase *node = &phases->nodes.items[i];
-            if (node->form != TIMER_START && !repeats_a_timer(phases, i))
+            if (node->form != TIMER_START && !repeats_its_parent(phases, node))
                 phases->samples.items[phases->samples.count++] =
                     (struct vms_sample){number_of(phases, out, stream, i, 0), node->ns};
         }

@@ -29,6 +29,7 @@ struct vms_jvm_phases {
     VMS_ARRAY(struct vms_jvm_phase) nodes;
     VMS_ARRAY(struct vms_sample) samples;
     struct vms_buffer names;
+    uint32_t last_number;
 };
 
 void vms_jvm_add_row(struct vms_jvm_phases *phases, struct vms_sink *out, size_t indent, struct vms_span name,

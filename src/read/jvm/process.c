@@ -62,7 +62,7 @@ bool vms_jvm_clock_restarted(const struct vms_jvm *jvm, int64_t uptime_ns, struc
 }
 
 void vms_jvm_take_step(struct vms_jvm *jvm, const struct vms_jvm_step *step) {
-    jvm->has_collected = true;
+
     vms_jvm_infer_collector(jvm, step->message.text);
     if (jvm->collector->take_step(jvm, step) || !step->is_pause)
         return;
@@ -106,10 +106,21 @@ bool vms_jvm_begin_pause(struct vms_jvm *jvm, const struct vms_jvm_step *step, e
 }
 
 void vms_jvm_name_pause(struct vms_jvm *jvm, struct vms_span text, struct vms_record *record) {
-    struct vms_span cause;
-    if (vms_jvm_cut_note(&text, &cause))
-        vms_jvm_set_cause(jvm->out, &record->event, cause);
-    record->event.title = vms_sink_name(jvm->out, text);
+    struct vms_jvm_title *known = &jvm->titles[text.len % VMS_COUNT(jvm->titles)];
+    if (!vms_span_equal(text, (struct vms_span){known->text, known->length})) {
+        struct vms_span title = text, cause;
+        struct vms_event named = {0};
+        if (vms_jvm_cut_note(&title, &cause))
+            vms_jvm_set_cause(jvm->out, &named, cause);
+        *known = (struct vms_jvm_title){.length = text.len <= sizeof known->text ? text.len : 0,
+                                        .title = vms_sink_name(jvm->out, title),
+                                        .cause = named.cause,
+                                        .flags = named.flags};
+        memcpy(known->text, text.at, known->length);
+    }
+    record->event.title = known->title;
+    record->event.cause = known->cause;
+    record->event.flags |= known->flags;
 }
 
 /* JDK 8 prints the old generation only when it collects it. */
@@ -207,17 +218,18 @@ void vms_jvm_set_metaspace(struct vms_record *record, struct vms_jvm_change meta
     vms_record_set(record, VMS_METASPACE_AFTER, metaspace.after);
 }
 
+VMS_INLINE bool take_seconds(struct vms_span *text, int64_t *ns) {
+    return vms_jvm_take_decimal(text, VMS_SECOND, ns);
+}
+
 void vms_jvm_take_cpu_times(struct vms_jvm *jvm, struct vms_span text) {
     static const enum vms_fact facts[] = {VMS_USER_NS, VMS_SYSTEM_NS, VMS_REAL_NS};
     int64_t ns[VMS_COUNT(facts)];
-    for (size_t i = 0; i < VMS_COUNT(facts); i++) {
-        while (text.len && text.at[0] != '=')
-            vms_skip(&text, 1);
-        /* Something always follows the number, unless the line is cut short in it. */
-        if (!vms_take(&text, "=") || !vms_jvm_take_decimal(&text, VMS_SECOND, &ns[i]) ||
-            (vms_peek(text) != 's' && vms_peek(text) != ' ' && !vms_starts_with(text, ", ")))
-            return;
-    }
+    if (!(vms_take(&text, "User=") || vms_take(&text, "user=")) || !take_seconds(&text, &ns[0]) ||
+        !(vms_take(&text, "s Sys=") || vms_take(&text, " sys=")) || !take_seconds(&text, &ns[1]) ||
+        !(vms_take(&text, "s Real=") || vms_take(&text, ", real=")) || !take_seconds(&text, &ns[2]) ||
+        !(vms_take(&text, "s") || vms_take(&text, " secs")))
+        return;
     for (size_t i = 0; i < VMS_COUNT(facts); i++) {
         if (jvm->has_inner)
             vms_record_set(&jvm->inner, facts[i], ns[i]);

@@ -9,13 +9,21 @@
 #include "read/jvm/collector.h"
 #include "read/jvm/cycles.h"
 
+/* A log has a few titles, which it repeats; cutting one up and looking up its parts took a tenth of the time.
+ */
+struct vms_jvm_title {
+    char text[80];
+    size_t length;
+    vms_name title, cause;
+    uint16_t flags;
+};
+
 /* Zero it, set `out`, and call vms_jvm_start. */
 struct vms_jvm {
     struct vms_sink *out; /* Set again for each line. */
     struct vms_stream *stream;
     const struct vms_jvm_collector *collector;
     bool collector_named; /* By a header, as opposed to inferred. */
-    bool has_collected;
 
     struct vms_stamp wall_zero; /* Of a log that has dates but no uptime. */
     int64_t now_ns;             /* The last time that was read; absent if there is no clock. */
@@ -34,6 +42,7 @@ struct vms_jvm {
     int64_t unclaimed_pause_ns; /* Pause time since the last safepoint line; absent if there was no pause. */
     unsigned next_flags;        /* For the next event, whatever it is. */
 
+    struct vms_jvm_title titles[8];
     struct vms_jvm_cycles cycles;
     union vms_jvm_memory memory;
 };

@@ -256,7 +256,7 @@ static bool open_part(struct vms_jvm_records *records, struct vms_span text, boo
     }
     /* Address ranges, "[0x00000000fc000000, 0x00000000fd550000)", never close. */
     if (!vms_starts_with(text, "0x"))
-        push(records, VMS_JVM_ASIDE, stamped && !vms_starts_with(text, "G1Ergonomics"), title_of(text));
+        push(records, VMS_JVM_ASIDE, stamped, title_of(text));
     return stamped && pause->state != VMS_JVM_NO_PAUSE;
 }
 
@@ -265,6 +265,9 @@ bool vms_jvm_open_bracket(struct vms_jvm_records *records, struct vms_span *text
     bool shenandoah_work = begins_shenandoah_work(*text);
     if (begins_work(*text)) {
         take_work(records, text, stamps, line);
+    } else if (vms_starts_with(*text, "G1Ergonomics")) {
+        /* It ends in a time too, but that is a target. */
+        vms_take_through(text, "]", NULL);
     } else if (shenandoah_work || begins_pause(*text)) {
         struct vms_span title = shenandoah_work ? title_of(*text) : pause_title_of(*text);
         if (title.at == text->at)

@@ -10,16 +10,15 @@ static void start(struct vms_jvm_run *run, struct vms_sink *out,
     vms_jvm_start(&run->jvm, decorations->pid_may_be_tid ? VMS_ABSENT : decorations->pid);
 }
 
-static void lose_oldest_pause(struct vms_jvm_run *run) {
-    vms_sink_damage(run->jvm.out, run->jvm.stream, run->begun[0].place,
-                    "a pause starts here, but the line with its length is missing; skipped");
-    run->begun[0] = run->begun[1];
-    run->begun_count--;
+static void lose_pause(struct vms_jvm_run *run, size_t index) {
+    vms_sink_damage(run->jvm.out, run->jvm.stream, run->begun[index].place,
+                    "found no length for this pause; skipped");
+    run->begun[index] = run->begun[--run->begun_count];
 }
 
 static void finish(struct vms_jvm_run *run) {
     while (run->begun_count)
-        lose_oldest_pause(run);
+        lose_pause(run, 0);
     vms_jvm_finish(&run->jvm);
     vms_jvm_free_phase_lines(&run->phase_lines);
 }
@@ -65,8 +64,10 @@ void vms_jvm_restart(struct vms_jvm_run *run, const struct vms_jvm_decorations *
 }
 
 void vms_jvm_pause_begins(struct vms_jvm_run *run, int64_t id, struct vms_place place) {
+    if (run->begun_count && run->begun[run->begun_count - 1].id == id)
+        lose_pause(run, run->begun_count - 1);
     if (run->begun_count == VMS_COUNT(run->begun))
-        lose_oldest_pause(run);
+        lose_pause(run, 0);
     run->begun[run->begun_count++] = (struct vms_jvm_begun){id, place};
 }
 

@@ -43,7 +43,7 @@ struct vms_jvm_run *vms_jvm_run_of(struct vms_jvm_runs *runs, struct vms_sink *o
 /* Ends the run, and starts the next in its place. */
 void vms_jvm_restart(struct vms_jvm_run *run, const struct vms_jvm_decorations *decorations);
 
-/* Keep track of pauses that have begun, and report any that never ends. */
+/* Keep track of pause lines that have no length. Each is a start, or else is reported as damage. */
 void vms_jvm_pause_begins(struct vms_jvm_run *run, int64_t id, struct vms_place place);
 void vms_jvm_pause_ends(struct vms_jvm_run *run, int64_t id);
 

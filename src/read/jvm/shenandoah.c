@@ -112,6 +112,17 @@ static char cut_notes(struct vms_jvm *jvm, struct vms_span *title) {
     return generation;
 }
 
+/* Only the steps that print sizes free anything, so the heap's growth between them is all allocation. */
+static void count_allocation(struct vms_jvm *jvm, struct vms_record *record, struct vms_jvm_change heap) {
+    if (!vms_known(heap.after))
+        return;
+    if (jvm->memory.shenandoah.has_last_used && !(jvm->next_flags & VMS_AFTER_GAP))
+        vms_record_add(record, VMS_ALLOCATED,
+                       vms_max(heap.before - jvm->memory.shenandoah.last_used_bytes, 0));
+    jvm->memory.shenandoah.has_last_used = true;
+    jvm->memory.shenandoah.last_used_bytes = heap.after;
+}
+
 static void take_stop_the_world(struct vms_jvm *jvm, const struct vms_jvm_step *step, bool full) {
     struct vms_jvm_cycle *cycle = vms_jvm_newest_cycle(jvm);
     if (cycle && cycle->stage != COMPLETE) {
@@ -129,6 +140,7 @@ static void take_stop_the_world(struct vms_jvm *jvm, const struct vms_jvm_step *
         vms_jvm_emit_inner(jvm);
     record.event.title = vms_sink_name(jvm->out, step->message.text);
     use_trigger(jvm, &record.event);
+    count_allocation(jvm, &record, step->heap);
     if (vms_jvm_is_for_allocation(&record.event) && !jvm->memory.shenandoah.passive)
         record.event.flags |= VMS_OUTRUN;
     /* A degenerated pause has little room to copy into, and leaves much garbage where it lies. */
@@ -159,11 +171,13 @@ static struct vms_jvm_cycle *cycle_of(struct vms_jvm *jvm, const struct vms_jvm_
 
 static void take_sizes(struct vms_jvm *jvm, struct vms_jvm_cycle *cycle, const struct vms_jvm_step *step) {
     struct vms_record *record = &cycle->record;
-    if (!vms_has(&record->event, VMS_HEAP_BEFORE))
-        vms_record_set(record, VMS_HEAP_BEFORE, step->heap.before);
+    vms_record_set(record, VMS_HEAP_BEFORE,
+                   vms_max(vms_record_get(record, VMS_HEAP_BEFORE), step->heap.before));
     vms_record_set(record, VMS_HEAP_AFTER, step->heap.after);
     vms_record_set(record, VMS_COMMITTED_AFTER, step->heap.capacity);
-    if (cycle->stage == UPDATED)
+    count_allocation(jvm, record, step->heap);
+    /* Older versions print sizes on every step; only a cleanup frees what was copied. */
+    if (cycle->stage == UPDATED && !step->is_pause)
         cycle->stage = COMPLETE;
     vms_jvm_lower_floor(jvm, step->heap.after);
 }
@@ -225,7 +239,7 @@ static bool take_step(struct vms_jvm *jvm, const struct vms_jvm_step *step) {
         vms_jvm_add_work(jvm, cycle, step, title);
     if (vms_span_is(title, "Concurrent Final Roots"))
         cycle->stage = COMPLETE;
-    if (vms_known(step->heap.after) && (!step->is_pause || cycle->stage != UPDATED))
+    if (vms_known(step->heap.after))
         take_sizes(jvm, cycle, step);
     note_live(cycle);
     return true;

@@ -91,17 +91,6 @@ static bool recognises_line(struct vms_span text) {
     return split_glued(text, &parts);
 }
 
-/* Pauses and stalls are logged as they end, but nothing else in the line tells that it is whole. */
-static bool is_bare_title(struct vms_span text) {
-    for (struct vms_span note; vms_jvm_cut_note(&text, &note);) {
-    }
-    for (size_t i = 0; i < text.len; i++) {
-        if (!vms_is_letter(text.at[i]) && text.at[i] != ' ' && text.at[i] != '-')
-            return false;
-    }
-    return true;
-}
-
 static bool is_another_run(struct vms_jvm_run *run, int64_t id,
                            const struct vms_jvm_decorations *decorations) {
     if (vms_jvm_find_cycle(&run->jvm, id))
@@ -126,27 +115,23 @@ static void claim_details(struct vms_jvm_run *run, int64_t id) {
     run->details_id = id;
 }
 
-static void take_pause(struct vms_jvm_run *run, struct vms_jvm_step *step, struct vms_span whole) {
+/* "Pause Young (Normal)" from "Pause Young (Normal) 6X->6X(64X)". */
+static struct vms_span without_figures(struct vms_span text) {
+    const char *end = vms_find_char(text, '>');
+    while (end > text.at && *end != ' ')
+        end--;
+    return vms_span_between(text.at, end);
+}
+
+static void take_pause(struct vms_jvm_run *run, struct vms_jvm_step *step) {
     struct vms_jvm *jvm = &run->jvm;
     int64_t id = step->message.id;
-    if (!vms_known(step->duration_ns) && is_bare_title(whole)) {
-        vms_jvm_pause_begins(run, id, step->place);
-        vms_jvm_clear_phase_lines(&run->phase_lines);
-        vms_jvm_infer_collector(jvm, whole);
-        return;
-    }
-    vms_jvm_pause_ends(run, id);
-    if (!vms_known(step->duration_ns)) {
-        vms_sink_damage(jvm->out, jvm->stream, step->place, "cannot read the length of this pause; skipped");
-        return;
-    }
-    if (vms_find(step->message.text, "->")) {
+    if (vms_find_char(step->message.text, '>')) {
         vms_sink_warn(jvm->out, step->place, "cannot read the sizes of this pause; counted without them");
-        while (step->message.text.len && !is_bare_title(step->message.text))
-            step->message.text.len = vms_min((int64_t)step->message.text.len - 1, 120);
-        step->message.text = vms_trim_end(step->message.text);
+        step->message.text = without_figures(step->message.text);
     }
-    if (vms_sink_wants_phases(jvm->out, step->duration_ns) || vms_starts_with(whole, "Pause Full"))
+    if (run->phase_lines.lines.count && (vms_starts_with(step->message.text, "Pause Full") ||
+                                         vms_sink_wants_phases(jvm->out, step->duration_ns)))
         vms_jvm_read_phase_lines(&run->phase_lines, jvm->out, id, &jvm->phases);
     vms_jvm_clear_phase_lines(&run->phase_lines);
     claim_details(run, id);
@@ -155,43 +140,83 @@ static void take_pause(struct vms_jvm_run *run, struct vms_jvm_step *step, struc
     run->awaits_cpu_times = true;
 }
 
+static void begin_pause(struct vms_jvm_run *run, const struct vms_jvm_message *message,
+                        struct vms_place place) {
+    /* With sizes, it is the end of the pause that has begun, and that is one loss and not two. */
+    if (run->begun_count && vms_find_char(message->text, '>'))
+        vms_jvm_pause_ends(run, message->id);
+    vms_jvm_pause_begins(run, message->id, place);
+    vms_jvm_clear_phase_lines(&run->phase_lines);
+}
+
 static void take_step(struct vms_jvm_run *run, const struct parts *parts, const struct vms_line *line) {
     struct vms_jvm *jvm = &run->jvm;
-    struct vms_jvm_decorations decorations;
-    vms_jvm_read_decorations(parts->brackets, &decorations);
-    if (is_another_run(run, parts->message.id, &decorations))
-        vms_jvm_restart(run, &decorations);
-
-    struct vms_span whole = parts->message.text;
     struct vms_jvm_step step = {
         .message = parts->message,
-        .start_ns = vms_jvm_time(jvm, decorations.uptime_ns, decorations.wall),
         .duration_ns = VMS_ABSENT,
         .heap = VMS_JVM_NO_CHANGE,
-        .is_pause = vms_starts_with(whole, "Pause "),
-        .below_info = decorations.below_info,
+        .is_pause = vms_starts_with(parts->message.text, "Pause "),
         .place = vms_sink_place(jvm->out, line->number),
         .arrival = line->arrival,
     };
-    if (vms_jvm_cut_duration(&step.message.text, &step.duration_ns) && vms_known(step.start_ns))
-        step.start_ns -= step.duration_ns;
+    bool timed = vms_jvm_cut_duration(&step.message.text, &step.duration_ns);
+    if (step.is_pause && !timed) {
+        begin_pause(run, &step.message, step.place);
+        return;
+    }
+    if (step.is_pause)
+        vms_jvm_pause_ends(run, step.message.id);
     vms_jvm_cut_change(&step.message.text, &step.heap);
-    step.figures = vms_span_between(vms_span_end(step.message.text), vms_span_end(whole));
-    follow_ids(run, parts->message.id, step.place);
+    step.figures = vms_span_between(vms_span_end(step.message.text), vms_span_end(parts->message.text));
+
+    struct vms_jvm_decorations decorations;
+    vms_jvm_read_decorations(parts->brackets, &decorations);
+    if (is_another_run(run, step.message.id, &decorations))
+        vms_jvm_restart(run, &decorations);
+    step.below_info = decorations.below_info;
+    step.start_ns = vms_jvm_time(jvm, decorations.uptime_ns, decorations.wall);
+    if (timed && vms_known(step.start_ns))
+        step.start_ns -= step.duration_ns;
+    follow_ids(run, step.message.id, step.place);
     if (step.is_pause) {
-        take_pause(run, &step, whole);
+        take_pause(run, &step);
     } else {
         /* CMS prints CPU times after its concurrent phases too. */
-        run->awaits_cpu_times &= !vms_known(step.duration_ns) || step.message.id != run->details_id;
+        run->awaits_cpu_times &= !timed || step.message.id != run->details_id;
         vms_jvm_take_step(jvm, &step);
     }
 }
 
-static bool is_step(const struct vms_jvm *jvm, const struct vms_jvm_message *message) {
-    struct vms_span text = message->text;
-    if (vms_starts_with(text, "Pause ") || vms_starts_with(text, "Concurrent "))
-        return vms_known(message->id) && !(text.at[0] == 'C' && vms_find_char(text, ':'));
+VMS_INLINE bool is_step(const struct vms_jvm *jvm, struct vms_span text) {
+    if (vms_starts_with(text, "Pause "))
+        return true;
+    /* Settings and statistics have a colon: "Concurrent refinement threads: 2". */
+    if (vms_starts_with(text, "Concurrent "))
+        return !vms_find_char(text, ':');
     return jvm->collector->is_step && jvm->collector->is_step(text);
+}
+
+static bool is_unwanted(struct vms_jvm *jvm, const struct vms_jvm_message *message) {
+    return jvm->collector->is_only_a_phase && jvm->collector->is_only_a_phase(message->text) &&
+           !vms_sink_wants_phases(jvm->out, 0) && vms_jvm_find_cycle(jvm, message->id);
+}
+
+VMS_INLINE void take_detail(struct vms_jvm_run *run, const struct parts *parts) {
+    struct vms_jvm *jvm = &run->jvm;
+    struct vms_span text = parts->message.text;
+    int64_t id = parts->message.id;
+    struct vms_jvm_change change;
+    /* A concurrent cycle's lines come in between a pause's. */
+    if (id != run->details_id && !vms_jvm_find_cycle(jvm, id)) {
+        claim_details(run, id);
+        run->awaits_cpu_times = false;
+    }
+    if (jvm->collector->take_detail(jvm, &parts->message))
+        return;
+    if (vms_take(&text, "Metaspace: ") && vms_jvm_take_change(&text, &change))
+        vms_jvm_set_metaspace(&jvm->details, change);
+    else if (!vms_starts_with(text, "Using "))
+        vms_jvm_keep_phase_line(&run->phase_lines, jvm->out, id, parts->brackets, text);
 }
 
 /* A line with a GC id. */
@@ -199,31 +224,16 @@ VMS_INLINE void take_collection_line(struct vms_jvm_run *run, const struct parts
                                      const struct vms_line *line) {
     struct vms_jvm *jvm = &run->jvm;
     struct vms_span text = parts->message.text;
-    int64_t id = parts->message.id;
-    struct vms_jvm_change change;
     if (!jvm->collector_named)
         vms_jvm_infer_collector(jvm, text);
-    if (is_step(jvm, &parts->message)) {
-        take_step(run, parts, line);
-    } else if (vms_starts_with(text, "User=")) {
-        if (run->awaits_cpu_times && id == run->details_id) {
-            vms_jvm_take_cpu_times(jvm, text);
-            run->awaits_cpu_times = false;
-        }
-    } else {
-        uint64_t known = jvm->details.event.known;
-        if (known && id != run->details_id && !vms_jvm_find_cycle(jvm, id))
-            claim_details(run, id);
-        if (!jvm->collector->take_detail(jvm, &parts->message)) {
-            if (vms_take(&text, "Metaspace: ") && vms_jvm_take_change(&text, &change))
-                vms_jvm_set_metaspace(&jvm->details, change);
-            else
-                vms_jvm_keep_phase_line(&run->phase_lines, jvm->out, id, parts->brackets, text);
-        }
-        if (jvm->details.event.known != known) {
-            run->details_id = id;
-            run->awaits_cpu_times = false;
-        }
+    if (is_step(jvm, text)) {
+        if (text.at[0] == 'P' || !is_unwanted(jvm, &parts->message))
+            take_step(run, parts, line);
+    } else if (!vms_starts_with(text, "User=")) {
+        take_detail(run, parts);
+    } else if (run->awaits_cpu_times && parts->message.id == run->details_id) {
+        vms_jvm_take_cpu_times(jvm, text);
+        run->awaits_cpu_times = false;
     }
 }
 
@@ -276,7 +286,7 @@ static bool take_other_line(struct unified *unified, const struct parts *parts, 
         return true;
     if (tagged || parts->brackets.len)
         vms_jvm_infer_collector(jvm, text);
-    if (is_step(jvm, &parts->message) && !vms_find(text, "Generation")) {
+    if (jvm->collector->is_step && jvm->collector->is_step(text) && !vms_find(text, "Generation")) {
         take_step(run, parts, line);
     } else if (vms_starts_with(text, "Metaspace (") && vms_find(text, " allocation failed")) {
         vms_jvm_time(jvm, decorations.uptime_ns, decorations.wall);

@@ -18,6 +18,7 @@ enum column {
     MARK_END,
     RELOCATE_START,
     RELOCATE_END,
+    HIGH,
 };
 
 /* Bits of a cycle's stage. */
@@ -25,6 +26,7 @@ enum {
     IN_GENERATION_TABLE = 1, /* As opposed to the whole heap's, which has rows of the same names. */
     GAP_COUNTED = 2,
     YOUNG_MARKED = 4,
+    HAS_TABLES = 8,
 };
 
 static bool is_collection(struct vms_span text) {
@@ -87,9 +89,9 @@ static void take_row(struct vms_jvm_cycle *cycle, char generation, struct vms_sp
     bool old = generation == 'O';
     if (vms_take(&row, "Live:")) {
         take_live(cycle, generation, cell(row, MARK_END));
+        cycle->stage |= HAS_TABLES;
     } else if (vms_take(&row, "Allocated:") && !old) {
-        /* The last column has the collector's own copies in it. */
-        vms_record_add(record, VMS_ALLOCATED, cell(row, RELOCATE_START));
+        vms_record_add(record, VMS_ALLOCATED, cell(row, RELOCATE_END));
     } else if (vms_take(&row, "Promoted:")) {
         vms_record_add(record, VMS_PROMOTED, cell(row, RELOCATE_END));
     } else if (vms_take(&row, "Capacity:")) {
@@ -107,6 +109,12 @@ static void take_row(struct vms_jvm_cycle *cycle, char generation, struct vms_sp
     }
 }
 
+/* The percentages are of the largest heap, which some logs give nowhere else. Only 100% is exact. */
+static void infer_limit(struct vms_jvm *jvm, struct vms_span figures, int64_t largest_bytes) {
+    if (jvm->stream && !vms_known(jvm->stream->heap_limit_bytes) && vms_find(figures, "(100%)"))
+        jvm->stream->heap_limit_bytes = largest_bytes;
+}
+
 static bool take_detail(struct vms_jvm *jvm, const struct vms_jvm_message *message) {
     struct vms_span text = message->text;
     int64_t bytes;
@@ -118,6 +126,8 @@ static bool take_detail(struct vms_jvm *jvm, const struct vms_jvm_message *messa
     struct vms_jvm_cycle *cycle = vms_jvm_find_cycle(jvm, message->id);
     if (cycle)
         take_row(cycle, message->generation, text);
+    if (cycle && vms_take(&text, "Capacity:"))
+        infer_limit(jvm, text, cell(text, HIGH));
     return vms_known(message->id);
 }
 
@@ -136,12 +146,6 @@ static void count_gap(struct vms_jvm *jvm, struct vms_jvm_cycle *cycle, struct v
     jvm->memory.zgc.has_last_used = true;
     jvm->memory.zgc.last_used_bytes = heap.after;
     jvm->memory.zgc.reports++;
-}
-
-/* The percentages are of the largest heap, which plain -Xlog:gc gives nowhere else. Only 100% is exact. */
-static void infer_limit(struct vms_jvm *jvm, const struct vms_jvm_step *step) {
-    if (jvm->stream && !vms_known(jvm->stream->heap_limit_bytes) && vms_find(step->figures, "(100%)"))
-        jvm->stream->heap_limit_bytes = vms_max(step->heap.before, step->heap.after);
 }
 
 static void take_collection(struct vms_jvm *jvm, struct vms_jvm_cycle *cycle,
@@ -172,8 +176,15 @@ static void take_collection(struct vms_jvm *jvm, struct vms_jvm_cycle *cycle,
     if (vms_has(&record->event, VMS_SURVIVED) && vms_has(&record->event, VMS_PROMOTED))
         vms_record_set(record, VMS_SURVIVED,
                        vms_max(record->facts[VMS_SURVIVED] - record->facts[VMS_PROMOTED], 0));
+    if (!aborted && !(cycle->stage & HAS_TABLES) && !jvm->memory.zgc.noted) {
+        jvm->memory.zgc.noted = true;
+        vms_sink_note(
+            jvm->out, jvm->stream,
+            "Without ZGC's heap tables, allocation leaves out what happens during a cycle, and the live "
+            "heap includes it. '-Xlog:gc*' prints them.");
+    }
     count_gap(jvm, cycle, step->heap);
-    infer_limit(jvm, step);
+    infer_limit(jvm, step->figures, vms_max(step->heap.before, step->heap.after));
     vms_jvm_close_cycle(jvm, cycle);
 }
 

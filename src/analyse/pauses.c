@@ -85,13 +85,16 @@ static bool take_census(struct census *census) {
         struct vms_cause_stats *cause = cause_of(census, event);
         if (!cause)
             return false;
-        cause->collections += vms_is_collection(event);
+        if (vms_is_collection(event))
+            cause->collections = vms_add(cause->collections, vms_or(vms_fact(stream, event, VMS_SUMMED), 1));
         if (vms_is_pause(event))
             count_pause(census, event, cause);
     }
     for (size_t i = 0; i < census->causes.count; i++) {
-        stats->collections += census->causes.items[i].collections;
-        stats->kinds[census->causes.items[i].kind].collections += census->causes.items[i].collections;
+        const struct vms_cause_stats *cause = &census->causes.items[i];
+        stats->collections = vms_add(stats->collections, cause->collections);
+        stats->kinds[cause->kind].collections =
+            vms_add(stats->kinds[cause->kind].collections, cause->collections);
     }
     return true;
 }

@@ -97,9 +97,10 @@ static void survey_events(struct survey *survey) {
     stats->promoted.bytes = promoted;
     stats->start_ns = stats->end_ns = stats->span_ns = VMS_ABSENT;
     if (stream->clock != VMS_NO_CLOCK && stream->events.count) {
-        stats->start_ns = start_ns;
-        stats->end_ns = vms_end_ns(&stream->events.items[stream->events.count - 1]);
-        stats->span_ns = stats->end_ns - start_ns;
+        stats->start_ns = vms_min(start_ns, vms_or(stream->covered_from_ns, start_ns));
+        stats->end_ns =
+            vms_max(vms_end_ns(&stream->events.items[stream->events.count - 1]), stream->covered_until_ns);
+        stats->span_ns = stats->end_ns - stats->start_ns;
     }
 }
 
@@ -169,6 +170,10 @@ static void find_rates(const struct survey *survey) {
     stats->gc_cpu_share = cpu->count && stream->cpus > 0
                               ? per_second(cpu->total_ns, span_ns) / VMS_SECOND / (double)stream->cpus
                               : NAN;
+    /* A log that gives allocation for only some collections would make it seem several times too slow. */
+    int64_t allocations = stats->sizes[VMS_ALLOCATED].count;
+    if (allocations && allocations + 1 < stats->collections - stats->collections / 10)
+        stats->allocated.bytes = VMS_ABSENT;
     stats->allocated.per_second = per_second(stats->allocated.bytes, span_ns);
     stats->reclaimed.per_second = per_second(stats->reclaimed.bytes, span_ns);
     stats->promoted.per_second = per_second(stats->promoted.bytes, span_ns);

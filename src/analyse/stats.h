@@ -82,7 +82,7 @@ struct vms_stats {
     struct vms_kind_stats kinds[VMS_KIND_COUNT];
     struct vms_moments rows[VMS_ROW_COUNT];
 
-    /* The time that the log covers: from its first event to its last. */
+    /* The time that the log covers: from its first line with a time to its last. */
     int64_t start_ns, end_ns, span_ns;
     double pause_share;
     double gc_cpu_share;                 /* Of all processors, where cycles give their CPU time. */

@@ -106,13 +106,17 @@ VMS_INLINE bool is_within(int64_t value, int64_t least, int64_t most) {
     return !vms_known(value) || (value >= least && value <= most);
 }
 
+/* The limit on sizes serves every fact: as a time it is 13 days. */
+VMS_INLINE bool has_plausible_facts(const struct vms_record *record) {
+    int64_t all_bits = 0;
+    for (uint64_t left = record->event.known; left; left &= left - 1)
+        all_bits |= record->facts[__builtin_ctzll(left)];
+    return all_bits < VMS_MAX_SIZE_BYTES;
+}
+
 VMS_INLINE bool is_plausible(const struct vms_record *record) {
     const struct vms_event *event = &record->event;
-    int64_t all_bits = 0;
-    for (uint64_t left = event->known; left; left &= left - 1)
-        all_bits |= record->facts[__builtin_ctzll(left)];
-    /* The limit on sizes serves every fact: as a time it is 13 days. */
-    return all_bits < VMS_MAX_SIZE_BYTES && is_within(event->start_ns, -VMS_SCALED_MAX, INT64_MAX / 2) &&
+    return has_plausible_facts(record) && is_within(event->start_ns, -VMS_SCALED_MAX, INT64_MAX / 2) &&
            (vms_is_pause(event) ? event->duration_ns >= 0 && event->duration_ns <= VMS_MAX_PAUSE_NS
                                 : is_within(event->duration_ns, 0, VMS_SCALED_MAX));
 }
@@ -145,6 +149,13 @@ void vms_sink_amend(struct vms_sink *out, struct vms_stream *stream, vms_serial 
     struct vms_event *event = vms_sink_event(stream, serial);
     if (event && value < VMS_MAX_SIZE_BYTES)
         need(out, vms_stream_amend(stream, event, fact, value));
+}
+
+void vms_sink_amend_all(struct vms_sink *out, struct vms_stream *stream, vms_serial serial,
+                        const struct vms_record *more) {
+    struct vms_event *event = vms_sink_event(stream, serial);
+    if (event && has_plausible_facts(more))
+        need(out, vms_stream_amend_all(stream, event, more->event.known, more->facts));
 }
 
 static uint32_t intern(struct vms_sink *out, struct vms_names *names, struct vms_span text) {

@@ -30,14 +30,18 @@ VMS_INLINE void vms_sink_begin(const struct vms_sink *out, struct vms_record *re
 /* Adds the event. One whose times or sizes are absurd (base/limits.h) is reported as damage instead. */
 vms_serial vms_sink_emit(struct vms_sink *out, struct vms_stream *stream, const struct vms_record *record);
 
-/* An earlier event, whose flags, kind, role, cycle and names may be changed; valid until the next emit.
- * NULL if it is no longer kept. */
+/* An earlier event, whose type, flags, kind, role, cycle and names may be changed; valid until the next
+ * emit. NULL if it is no longer kept. */
 struct vms_event *vms_sink_event(struct vms_stream *stream, vms_serial serial);
 
 /* Sets a fact of an earlier event, or with VMS_ABSENT removes it. Prefer this to holding a record back:
  * someone may be watching the log. */
 void vms_sink_amend(struct vms_sink *out, struct vms_stream *stream, vms_serial serial, enum vms_fact fact,
                     int64_t value);
+
+/* The same for every fact that `more` has. */
+void vms_sink_amend_all(struct vms_sink *out, struct vms_stream *stream, vms_serial serial,
+                        const struct vms_record *more);
 
 /* The text's number; it is cut at VMS_MAX_NAME_BYTES. Costs a hash, and no allocation once known. */
 vms_name vms_sink_name(struct vms_sink *out, struct vms_span text);

@@ -74,7 +74,9 @@ void vms_page_heading(struct vms_page *page, const char *format, ...) {
     struct vms_span text = vms_span_of(vms_arena_vprintf(&arena, format, values));
     va_end(values);
     vms_page_gap(page);
-    if (page->markdown) {
+    if (page->listener) {
+        page->listener->heading(page->listener, text.at);
+    } else if (page->markdown) {
         fputs(page->started ? "### " : "## ", page->out);
         put_toned(page, VMS_PLAIN, text);
         putc('\n', page->out);
@@ -92,7 +94,9 @@ void vms_page_paragraph(struct vms_page *page, enum vms_tone tone, const char *m
     va_start(values, format);
     struct vms_span text = vms_span_of(vms_arena_vprintf(&arena, format, values));
     va_end(values);
-    if (page->markdown) {
+    if (page->listener) {
+        page->listener->paragraph(page->listener, text.at);
+    } else if (page->markdown) {
         bool is_marked = vms_trim(vms_span_of(marker)).len;
         vms_page_gap(page);
         fputs(is_marked ? "- " : "", page->out);
@@ -108,13 +112,18 @@ void vms_page_paragraph(struct vms_page *page, enum vms_tone tone, const char *m
 void vms_table_cellf(struct vms_table *table, enum vms_tone tone, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    struct vms_cell cell = {vms_arena_vprintf(&table->arena, format, values), tone};
+    struct vms_cell cell = {vms_arena_vprintf(&table->arena, format, values), tone, NULL};
     va_end(values);
     table->arena.failed |= !VMS_PUSH(table->cells, cell);
 }
 
 void vms_table_cell(struct vms_table *table, const char *text) {
     vms_table_cellf(table, VMS_PLAIN, "%s", text);
+}
+
+void vms_table_link(struct vms_table *table, const struct vms_event *event) {
+    if (table->cells.count)
+        table->cells.items[table->cells.count - 1].event = event;
 }
 
 void vms_table_cells(struct vms_table *table, const char *texts) {
@@ -228,7 +237,9 @@ void vms_page_table(struct vms_page *page, struct vms_table *table) {
     layout.rows = table->arena.failed ? 0 : table->cells.count / layout.columns;
     for (size_t column = 0; column < layout.columns; column++)
         layout.widths[column] = natural_width(&layout, column);
-    if (total_width(&layout) > 0) {
+    if (page->listener) {
+        page->listener->table(page->listener, table);
+    } else if (total_width(&layout) > 0) {
         if (!page->markdown)
             fit(&layout, width_of(page));
         if (page->markdown || !page->after_heading)

@@ -10,9 +10,21 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* Set `out` and what is wanted; zero the rest. */
+struct vms_event;
+struct vms_table;
+
+/* Takes a page's parts as they are, to lay them out in some other way. Empty tables are passed on too. */
+struct vms_page_listener {
+    void (*heading)(struct vms_page_listener *self, const char *text);
+    void (*paragraph)(struct vms_page_listener *self, const char *text);
+    void (*table)(struct vms_page_listener *self, const struct vms_table *table);
+};
+
+/* Set `out` or `listener`, and what is wanted; zero the rest. */
 struct vms_page {
     FILE *out;
+    struct vms_page_listener *listener;
+    size_t list_length; /* The most rows of a ranked list; 0 for as many as suit a terminal. */
     bool markdown;
     bool colour;
     size_t width; /* 0 for 80 columns. */
@@ -49,10 +61,13 @@ struct vms_table {
 struct vms_cell {
     const char *text;
     enum vms_tone tone;
+    const struct vms_event *event; /* What a layout with links should lead to from here; or NULL. */
 };
 
 void vms_table_cell(struct vms_table *table, const char *text);
 void vms_table_cellf(struct vms_table *table, enum vms_tone tone, const char *format, ...) VMS_PRINTF(3, 4);
+/* Links the last cell to an event. */
+void vms_table_link(struct vms_table *table, const struct vms_event *event);
 /* Several cells at once, separated by | in constant text: "kind|count|total". */
 void vms_table_cells(struct vms_table *table, const char *texts);
 

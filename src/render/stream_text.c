@@ -8,6 +8,10 @@ enum {
     CAUSES_SHOWN = 8
 };
 
+static size_t rows_for(const struct vms_page *page, size_t usual) {
+    return page->list_length ? page->list_length : usual;
+}
+
 static void put_duration(struct vms_table *table, int64_t ns) {
     vms_table_cell(table, vms_format_duration(ns).text);
 }
@@ -64,7 +68,7 @@ static void put_kind(struct vms_table *table, const char *name, int64_t collecti
         put_duration(table, figures[i]);
 }
 
-static void render_kinds(struct vms_page *page, const struct vms_stats *stats) {
+void vms_render_stream_kinds(struct vms_page *page, const struct vms_stats *stats) {
     bool counts_differ = false;
     for (int kind = 0; kind < VMS_KIND_COUNT; kind++)
         counts_differ |= stats->kinds[kind].collections != vms_or(stats->kinds[kind].pause.count, 0);
@@ -104,7 +108,7 @@ static void put_mmu_line(struct vms_table *table, const struct vms_stats *stats)
 }
 
 void vms_render_stream_overview(struct vms_page *page, const struct vms_stats *stats) {
-    render_kinds(page, stats);
+    vms_render_stream_kinds(page, stats);
     struct vms_table table = {.layout = "lL", .headless = true};
     const struct vms_range *live = &stats->sizes[VMS_LIVE];
     if (isfinite(stats->pause_share)) {
@@ -151,9 +155,10 @@ static void render_longest(struct vms_page *page, const struct vms_timeline *tim
                            const struct vms_stats *stats) {
     struct vms_table table = {.layout = "rrRLL"};
     vms_table_cells(&table, "pause|ended at|wall time|where|what");
-    for (size_t i = 0; i < stats->longest_count && i < LONGEST_SHOWN; i++) {
+    for (size_t i = 0; i < stats->longest_count && i < rows_for(page, LONGEST_SHOWN); i++) {
         const struct vms_event *pause = stats->longest[i];
         put_duration(&table, pause->duration_ns);
+        vms_table_link(&table, pause);
         put_moment(&table, stats->stream, vms_end_ns(pause));
         vms_table_cell(&table, vms_format_place(timeline, pause->place).text);
         put_what(&table, timeline, pause->title, pause->cause);
@@ -165,16 +170,17 @@ static void render_causes(struct vms_page *page, const struct vms_timeline *time
                           const struct vms_stats *stats) {
     struct vms_table table = {.layout = "rrrL"};
     vms_table_cells(&table, "count|total|max|what");
-    for (size_t i = 0; i < stats->cause_count && i < CAUSES_SHOWN; i++) {
+    size_t shown = rows_for(page, CAUSES_SHOWN);
+    for (size_t i = 0; i < stats->cause_count && i < shown; i++) {
         const struct vms_cause_stats *cause = &stats->causes[i];
         put_count(&table, cause->pauses ? cause->pauses : cause->collections);
         put_duration(&table, cause->pauses ? cause->total_ns : VMS_ABSENT);
         put_duration(&table, cause->max_ns);
         put_what(&table, timeline, cause->title, cause->cause);
     }
-    if (stats->cause_count > CAUSES_SHOWN) {
+    if (stats->cause_count > shown) {
         vms_table_cells(&table, "||");
-        vms_table_cellf(&table, VMS_FAINT, "and %zu more, in --json", stats->cause_count - CAUSES_SHOWN);
+        vms_table_cellf(&table, VMS_FAINT, "and %zu more, in --json", stats->cause_count - shown);
     }
     render_section(page, "Causes", &table);
 }
@@ -314,10 +320,13 @@ void vms_render_stream_notes(struct vms_page *page, const struct vms_stream *str
     gaps &= stream->gaps;
     if (gaps || stream->notes.count || stream->damaged || stream->clock == VMS_ARRIVAL_CLOCK)
         vms_page_gap(page);
+    const char *last_remedy = "";
     for (unsigned left = gaps; left; left &= left - 1) {
         enum vms_gap gap = (enum vms_gap)(left & -left);
+        const char *remedy = vms_remedy_for(stream->runtime, gap);
         vms_page_paragraph(page, VMS_FAINT, "  ", "%s %s", vms_gap_sentence(gap),
-                           vms_remedy_for(stream->runtime, gap));
+                           strcmp(remedy, last_remedy) != 0 ? remedy : "");
+        last_remedy = remedy;
     }
     if (stream->clock == VMS_ARRIVAL_CLOCK)
         vms_page_paragraph(page, VMS_FAINT, "  ", "Times are when the lines arrived, good to about %s.",

@@ -21,4 +21,7 @@ void vms_render_stream_details(struct vms_page *page, const struct vms_timeline 
 /* What the log cannot show among `gaps`, how to get it, and the reader's notes. */
 void vms_render_stream_notes(struct vms_page *page, const struct vms_stream *stream, unsigned gaps);
 
+/* The overview's first table alone: pauses by kind. */
+void vms_render_stream_kinds(struct vms_page *page, const struct vms_stats *stats);
+
 #endif

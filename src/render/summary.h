@@ -17,6 +17,10 @@ void vms_render_summary(struct vms_page *page, const struct vms_analysis *analys
 /* A verdict and its findings alone. `name_streams` starts each finding with its stream's name. */
 void vms_render_diagnosis(struct vms_page *page, const struct vms_diagnosis *diagnosis, bool name_streams);
 
+/* A table of the worst streams, and one of the commands that were run. */
+void vms_render_ranking(struct vms_page *page, const struct vms_analysis *analysis, size_t most);
+void vms_render_runs(struct vms_page *page, const struct vms_timeline *timeline);
+
 void vms_render_summary_json(FILE *out, const struct vms_analysis *analysis);
 
 #endif

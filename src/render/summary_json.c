@@ -287,7 +287,7 @@ void vms_render_summary_json(FILE *out, const struct vms_analysis *analysis) {
     }
     vms_json_end_array(json);
     vms_json_begin_array(json, "findings");
-    for (size_t i = 0; i < analysis->diagnosis.count; i++)
+    for (size_t i = 0; i < analysis->diagnosis.count + analysis->diagnosis.repeats; i++)
         put_finding(json, timeline, &analysis->diagnosis.findings[i]);
     vms_json_end_array(json);
     put_runs(json, timeline);

@@ -11,7 +11,7 @@ enum {
 static void render_finding(struct vms_page *page, const struct vms_finding *finding, bool name_stream) {
     static const enum vms_tone tones[] = {VMS_FAINT, VMS_CAUTION, VMS_BAD};
     const char *marker = finding->caused_by ? "  - " : finding->severity == VMS_INFO ? "- " : "! ";
-    bool advises = finding->advice && *finding->advice;
+    bool advises = finding->advice && *finding->advice && finding->advice != vms_symptom_advice;
     name_stream = name_stream && !finding->caused_by;
     vms_page_paragraph(page, tones[finding->severity], marker, "%s%s%s%s%s",
                        name_stream ? finding->stream->name : "", name_stream ? ": " : "", finding->message,
@@ -41,7 +41,7 @@ void vms_render_diagnosis(struct vms_page *page, const struct vms_diagnosis *dia
     render_findings(page, diagnosis, name_streams, name_streams ? FINDINGS_SHOWN_OF_MANY : SIZE_MAX);
 }
 
-static void render_runs(struct vms_page *page, const struct vms_timeline *timeline) {
+void vms_render_runs(struct vms_page *page, const struct vms_timeline *timeline) {
     struct vms_table table = {.layout = "Lrrrl"};
     vms_table_cells(&table, "command|wall|CPU|peak RSS|ended");
     for (size_t i = 0; i < timeline->runs.count && i < STREAMS_SHOWN; i++) {
@@ -73,7 +73,7 @@ static void render_stream(struct vms_page *page, const struct vms_analysis *anal
     vms_render_stream_heading(page, &analysis->stats[index]);
     vms_render_diagnosis(page, &analysis->diagnoses[index], false);
     if (analysis->stream_count == 1)
-        render_runs(page, analysis->timeline);
+        vms_render_runs(page, analysis->timeline);
     render_figures(page, analysis->timeline, &analysis->stats[index], brief);
 }
 
@@ -101,7 +101,7 @@ static void put_standing(struct vms_table *table, const struct vms_stats *stats,
     vms_table_cellf(table, VMS_CAUTION, "%s", warns ? diagnosis->findings[0].id : "");
 }
 
-static void render_ranking(struct vms_page *page, const struct vms_analysis *analysis, size_t most) {
+void vms_render_ranking(struct vms_page *page, const struct vms_analysis *analysis, size_t most) {
     struct vms_table table = {.layout = "LRrrrRl"};
     bool with_log = count_logs(analysis->timeline) > 1 && !analysis->timeline->runs.count;
     vms_table_cells(&table, "stream|count|paused|share|max|live|finding");
@@ -139,11 +139,11 @@ void vms_render_summary(struct vms_page *page, const struct vms_analysis *analys
     }
     render_overall_heading(page, analysis);
     vms_render_diagnosis(page, &analysis->diagnosis, true);
-    render_runs(page, analysis->timeline);
-    render_ranking(page, analysis,
-                   length == VMS_SUMMARY_ALL ? SIZE_MAX
-                   : brief                   ? STREAMS_SHOWN_BRIEFLY
-                                             : STREAMS_SHOWN);
+    vms_render_runs(page, analysis->timeline);
+    vms_render_ranking(page, analysis,
+                       length == VMS_SUMMARY_ALL ? SIZE_MAX
+                       : brief                   ? STREAMS_SHOWN_BRIEFLY
+                                                 : STREAMS_SHOWN);
     for (size_t i = 0; length == VMS_SUMMARY_ALL && i < analysis->stream_count; i++)
         render_stream(page, analysis, analysis->ranking[i], false);
     if (length != VMS_SUMMARY_NORMAL)

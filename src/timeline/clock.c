@@ -112,6 +112,7 @@ static const char *use_arrival_clock(struct vms_stream *stream) {
     if (last_end_ns - first_end_ns < vms_max(paused_ns, 4 * resolution_ns))
         return "The timestamps on its lines are too coarse, or too close together, to serve as a clock.";
     stream->clock = VMS_ARRIVAL_CLOCK;
+    stream->covered_from_ns = stream->covered_until_ns = VMS_ABSENT;
     stream->clock_resolution_ns = resolution_ns;
     stream->wall_origin = (struct vms_stamp){.ns = origin_ns, .kind = stream->evidence.origin.kind};
     stream->wall_is_estimate = true;

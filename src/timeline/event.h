@@ -121,7 +121,7 @@ enum vms_flag {
     X(VMS_NONINCREMENTAL_REASON, "nonincremental_reason", NAME)                                              \
     X(VMS_DETAIL, "detail", NAME) /* V8's reason for choosing this collector; a stalled thread. */           \
     X(VMS_ID, "id", COUNT)        /* The runtime's own number for the cycle. */                              \
-    /* The event stands for this many pauses that the log gives only as a sum: its duration. */              \
+    /* The event stands for this many pauses (and collections), given only as a sum: its duration. */        \
     X(VMS_SUMMED, "summed_pauses", COUNT)                                                                    \
     X(VMS_SUMMED_MAX_NS, "summed_max", NS) /* The longest of them, if known. */                              \
     X(VMS_FIRST_SAMPLE, "", HIDDEN)        /* Where its phases are kept: see vms_event_phases. */            \

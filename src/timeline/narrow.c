@@ -135,12 +135,19 @@ static const char *locate(const struct vms_stream *stream, struct vms_moment mom
 }
 
 static void keep_between(struct vms_stream *stream, int64_t since_ns, int64_t until_ns) {
+    int64_t first_ns = vms_end_ns(stream->events.items),
+            last_ns = vms_end_ns(&stream->events.items[stream->events.count - 1]);
     size_t kept = 0;
     for (size_t i = 0; i < stream->events.count; i++) {
         int64_t end_ns = vms_end_ns(&stream->events.items[i]);
         if (end_ns >= since_ns && end_ns <= until_ns)
             stream->events.items[kept++] = stream->events.items[i];
     }
+    /* Where events were cut off, the log is known to run right up to the cut. */
+    if (first_ns < since_ns || vms_known(stream->covered_from_ns))
+        stream->covered_from_ns = vms_max(stream->covered_from_ns, since_ns);
+    if (vms_max(last_ns, stream->covered_until_ns) > until_ns)
+        stream->covered_until_ns = until_ns;
     stream->events.count = kept;
 }
 

@@ -102,9 +102,17 @@ void vms_stream_unpack(const struct vms_stream *stream, const struct vms_event *
 }
 
 bool vms_stream_amend(struct vms_stream *stream, struct vms_event *event, enum vms_fact fact, int64_t value) {
+    int64_t facts[VMS_FACT_COUNT];
+    facts[fact] = value;
+    return vms_stream_amend_all(stream, event, UINT64_C(1) << fact, facts);
+}
+
+bool vms_stream_amend_all(struct vms_stream *stream, struct vms_event *event, uint64_t which,
+                          const int64_t *facts) {
     struct vms_record record;
     vms_stream_unpack(stream, event, &record);
-    vms_record_set(&record, fact, value);
+    for (; which; which &= which - 1)
+        vms_record_set(&record, (enum vms_fact)__builtin_ctzll(which), facts[__builtin_ctzll(which)]);
     size_t used = stream->fact_words.count, old_count = word_count(event);
     if (event->facts_at + old_count == used) /* The usual case: the latest event grows in place. */
         stream->fact_words.count = event->facts_at;
@@ -166,6 +174,7 @@ bool vms_stream_forget(struct vms_stream *stream, size_t count) {
     free_events(copied ? stream : &kept);
     if (copied) {
         kept.forgotten += count;
+        kept.covered_from_ns = VMS_ABSENT;
         *stream = kept;
     }
     return copied;

@@ -54,6 +54,8 @@ struct vms_stream {
     const char *collector; /* "G1", "concurrent SGen", "Ruby"; or NULL. */
     const char *version;   /* The runtime's; or NULL. */
     int64_t pid, heap_limit_bytes, region_bytes, cpus;
+    /* Times on the runtime's clock when the log was known to be running, from lines that are no events. */
+    int64_t covered_from_ns, covered_until_ns;
     unsigned gaps;   /* enum vms_gap. Settling adds those that show in the events. */
     int64_t damaged; /* Records skipped. */
 
@@ -114,6 +116,9 @@ struct vms_stamp vms_stream_wall_time(const struct vms_stream *stream, int64_t n
 /* Building. These fail only when out of memory; readers go through read/sink.h. */
 bool vms_stream_add(struct vms_stream *stream, const struct vms_record *record);
 bool vms_stream_amend(struct vms_stream *stream, struct vms_event *event, enum vms_fact fact, int64_t value);
+/* Sets each fact that has a bit in `which` to its place in `facts`. */
+bool vms_stream_amend_all(struct vms_stream *stream, struct vms_event *event, uint64_t which,
+                          const int64_t *facts);
 void vms_stream_unpack(const struct vms_stream *stream, const struct vms_event *event,
                        struct vms_record *record);
 

@@ -32,6 +32,8 @@ struct vms_stream *vms_timeline_add_stream(struct vms_timeline *timeline, const 
                                   .log = log,
                                   .runtime = runtime,
                                   .format = format,
+                                  .covered_from_ns = VMS_ABSENT,
+                                  .covered_until_ns = VMS_ABSENT,
                                   .pid = VMS_ABSENT,
                                   .heap_limit_bytes = VMS_ABSENT,
                                   .region_bytes = VMS_ABSENT,

@@ -112,24 +112,43 @@ void vms_jsc_end_pause(struct vms_jsc_heap *heap, const struct vms_jsc_words *wo
         event->duration_ns = tail->cycle_ns;
     }
     add_sizes(cycle, tail->after_bytes, &record);
-    cycle->last_event = vms_sink_emit(out, heap->stream, &record);
-    cycle->first_event = cycle->first_event ? cycle->first_event : cycle->last_event;
+    vms_serial last = vms_sink_emit(out, heap->stream, &record);
+    heap->ended[1] = heap->ended[0];
+    heap->ended[0] = (struct vms_jsc_ending){.first_event = cycle->first_event ? cycle->first_event : last,
+                                             .last_event = last,
+                                             .is_full = cycle->scope == VMS_JSC_FULL,
+                                             .was_triggered = cycle->trigger != VMS_JSC_NO_TRIGGER};
     cycle->open = false;
 }
 
-/* Only a collection that was asked for and waited on, as by gc(), ends with a sweep of the whole heap. */
-static void mark_asked(struct vms_jsc_heap *heap, const struct vms_jsc_words *words) {
-    struct vms_jsc_cycle *cycle = &heap->cycle;
-    if (cycle->open || cycle->scope != VMS_JSC_FULL || !cycle->last_event)
-        return;
-    for (vms_serial serial = cycle->first_event; serial <= cycle->last_event; serial++) {
-        struct vms_event *event = vms_sink_event(heap->stream, serial);
+static void blame(struct vms_stream *stream, struct vms_jsc_ending *ending, vms_name cause, uint16_t flags) {
+    for (vms_serial serial = ending->first_event; serial <= ending->last_event; serial++) {
+        struct vms_event *event = vms_sink_event(stream, serial);
         if (event && (vms_is_pause(event) || vms_is_collection(event))) {
-            event->cause = words->asked;
-            event->flags = VMS_EXPLICIT;
+            event->cause = cause;
+            event->flags = flags;
         }
     }
-    cycle->last_event = 0;
+}
+
+/* Only a collection that was asked for and waited on, as by gc(), ends with a sweep of the whole heap. */
+static void blame_program(struct vms_jsc_heap *heap, const struct vms_jsc_words *words) {
+    struct vms_jsc_ending *last = &heap->ended[0];
+    if (heap->cycle.open || !last->is_full || last->was_asked)
+        return;
+    last->was_asked = true;
+    blame(heap->stream, last, words->asked, VMS_EXPLICIT);
+}
+
+/* Bun ends a worker with a Full collection, and then another that sweeps. Both find its heap empty. */
+static void blame_shutdown(struct vms_jsc_heap *heap, const struct vms_jsc_words *words) {
+    struct vms_jsc_ending *last = &heap->ended[0], *before = &heap->ended[1];
+    if (heap->cycle.open || !last->was_asked)
+        return;
+    blame(heap->stream, last, words->chores[VMS_JSC_SHUTDOWN], VMS_LIFECYCLE);
+    if (before->is_full && !before->was_asked && !before->was_triggered)
+        blame(heap->stream, before, words->chores[VMS_JSC_SHUTDOWN], VMS_LIFECYCLE);
+    *last = (struct vms_jsc_ending){0};
 }
 
 void vms_jsc_add_chore(struct vms_jsc_heap *heap, const struct vms_jsc_words *words, enum vms_jsc_topic topic,
@@ -145,5 +164,7 @@ void vms_jsc_add_chore(struct vms_jsc_heap *heap, const struct vms_jsc_words *wo
         record.event.duration_ns = ns;
     vms_sink_emit(out, heap->stream, &record);
     if (topic == VMS_JSC_FULL_SWEEP)
-        mark_asked(heap, words);
+        blame_program(heap, words);
+    else if (topic == VMS_JSC_SHUTDOWN)
+        blame_shutdown(heap, words);
 }

@@ -17,12 +17,19 @@ struct vms_jsc_cycle {
     enum vms_jsc_trigger trigger;
     int64_t capacity_bytes, before_cycle_bytes, in_cycle_bytes;
     bool out_of_headroom;
+    vms_serial first_event;
+};
+
+/* A finished collection, whose cause the records after it may still show. */
+struct vms_jsc_ending {
     vms_serial first_event, last_event;
+    bool is_full, was_triggered, was_asked;
 };
 
 struct vms_jsc_heap {
     struct vms_stream *stream;
-    struct vms_jsc_cycle cycle; /* Under way, or the last. */
+    struct vms_jsc_cycle cycle;
+    struct vms_jsc_ending ended[2]; /* Newest first. */
     uint32_t cycles;
 };
 

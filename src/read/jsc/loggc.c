@@ -212,7 +212,7 @@ static void read_middle(struct scan *scan, struct vms_span text) {
         if (vms_jsc_take_scope(&text, &scope)) {
             set_scope(state, scope);
             scan->found = true;
-        } else if (vms_jsc_take_size(&text, &bytes)) {
+        } else if (vms_jsc_take_size(&text, &bytes) && !vms_find(before, "Full sweep:")) {
             state->size_apart_bytes = state->sizes_apart++ ? VMS_ABSENT : bytes;
             scan->found = true;
         }
@@ -292,7 +292,8 @@ static void read_pieces(struct scan *scan, struct vms_span text) {
 
 /* How Bun and the jsc shell say that they are ending for want of memory. */
 static bool says_out_of_memory(struct vms_span text) {
-    return vms_find(text, "Bun has run out of memory") || vms_find(text, "Bun ran out of memory") ||
+    return vms_ends_with(text, "Bun has run out of memory.") ||
+           vms_ends_with(text, "Bun ran out of memory") ||
            vms_starts_with(text, "Exception: RangeError: Out of memory");
 }
 
@@ -324,7 +325,8 @@ static bool take_line(void *opaque, const struct vms_line *line, struct vms_sink
         return true;
     }
     /* Level 2 breaks a record into lines, and some of those hold no piece. */
-    return state->tangle.open_count && vms_starts_with(text, "Collector: [");
+    return (state->tangle.open_count && vms_starts_with(text, "Collector: [")) ||
+           vms_ends_with(text, "GC END!");
 }
 
 static void finish(void *opaque, struct vms_sink *out) {

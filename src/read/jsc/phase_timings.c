@@ -10,6 +10,9 @@
 struct state {
     struct vms_names pids;
     VMS_ARRAY(struct vms_stream *) streams; /* By number in `pids`, from 1. */
+    /* A phase has three lines in a row, so these save most look-ups. */
+    uint32_t last_pid;
+    vms_name last_name, last_parent;
 };
 
 struct timing {
@@ -27,11 +30,12 @@ static bool take_opening(struct vms_span *text, struct timing *timing) {
     if (!vms_take_int(text, &pid))
         return false;
     timing->pid = vms_span_between(digits, text->at);
-    return vms_take(text, "] ") && vms_take_word(text, &timing->name) && vms_take(text, " (Parent: ");
+    return vms_take(text, "] ") && vms_take_through(text, " ", &timing->name) && timing->name.len &&
+           vms_take(text, "(Parent: ");
 }
 
 /* A phase that never ran has "nan", "-nan" or "inf" for a figure. */
-static bool take_figure(struct vms_span *text, const char *label, int64_t *ns) {
+VMS_INLINE bool take_figure(struct vms_span *text, const char *label, int64_t *ns) {
     if (!vms_take(text, label))
         return false;
     *ns = VMS_ABSENT;
@@ -78,7 +82,9 @@ static bool begins_again(const struct vms_stream *stream, const struct vms_phase
 }
 
 static struct vms_stream *stream_of(struct state *state, const struct timing *timing, struct vms_sink *out) {
-    uint32_t number = vms_names_add(&state->pids, timing->pid);
+    if (!vms_span_equal(timing->pid, vms_names_text(&state->pids, state->last_pid)))
+        state->last_pid = vms_names_add(&state->pids, timing->pid);
+    uint32_t number = state->last_pid;
     if (!number || (number > state->streams.count && !VMS_PUSH(state->streams, NULL))) {
         vms_sink_out_of_memory(out);
         return NULL;
@@ -103,7 +109,14 @@ static void emit_pauses(struct vms_stream *stream, const struct vms_phase_total 
     vms_sink_emit(out, stream, &record);
 }
 
+static vms_name name_of(struct vms_span text, vms_name *last, struct vms_sink *out) {
+    if (!vms_span_equal(text, vms_sink_name_text(out, *last)))
+        *last = vms_sink_name(out, text);
+    return *last;
+}
+
 static bool take_line(void *opaque, const struct vms_line *line, struct vms_sink *out) {
+    struct state *state = opaque;
     struct vms_span text = line->text;
     struct timing timing;
     if (!take_opening(&text, &timing))
@@ -114,11 +127,12 @@ static bool take_line(void *opaque, const struct vms_line *line, struct vms_sink
         return true;
     }
     struct vms_phase_total *total = &timing.total;
-    total->name = vms_sink_name(out, timing.name);
-    total->parent = vms_span_is(timing.parent, "nullptr") ? 0 : vms_sink_name(out, timing.parent);
+    total->name = name_of(timing.name, &state->last_name, out);
+    total->parent =
+        vms_span_is(timing.parent, "nullptr") ? 0 : name_of(timing.parent, &state->last_parent, out);
     if (total->count == 0)
         total->min_ns = total->max_ns = VMS_ABSENT;
-    struct vms_stream *stream = stream_of(opaque, &timing, out);
+    struct vms_stream *stream = stream_of(state, &timing, out);
     vms_sink_phase_total(out, stream, total);
     if (!total->parent && vms_span_is(timing.name, "Collect") && total->kind != VMS_KIND_COUNT &&
         total->count)

@@ -59,8 +59,7 @@ bool vms_jsc_take_scope(struct vms_span *text, enum vms_jsc_scope *scope) {
 }
 
 bool vms_jsc_take_size(struct vms_span *text, int64_t *bytes) {
-    /* A sweep's sizes look the same, but are followed by its duration. */
-    return take_figure(text, VMS_KB, "kb,", bytes) && !(vms_take(text, " ") && vms_is_digit(vms_peek(*text)));
+    return take_figure(text, VMS_KB, "kb,", bytes);
 }
 
 static void init_head(struct vms_jsc_head *head) {
@@ -119,7 +118,7 @@ bool vms_jsc_take_head(struct vms_span *text, struct vms_jsc_head *head) {
         take_start(&rest, head);
     } else {
         head->topic = vms_take(&rest, "finalize") || vms_take(&rest, "epilogue") ? VMS_JSC_FINALIZE
-                      : vms_take(&rest, "Full sweep:")                           ? VMS_JSC_FULL_SWEEP
+                      : vms_starts_with(rest, "Full sweep:")                     ? VMS_JSC_FULL_SWEEP
                       : vms_take(&rest, "starting")                              ? VMS_JSC_STARTING
                       : vms_take(&rest, "shutdown")                              ? VMS_JSC_SHUTDOWN
                                                                                  : VMS_JSC_UNKNOWN_TOPIC;

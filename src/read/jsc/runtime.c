@@ -12,7 +12,7 @@ static const struct vms_remedy remedies[] = {
     {VMS_LACKS_CLOCK, "Capture it with `vmscope run -- bun app.js`, or have its lines stamped as they are "
                       "written (docker logs -t, journald)."},
     {VMS_LACKS_SINGLE_PAUSES, "Run with JSC_logGC=1 (for Bun, BUN_JSC_logGC=1)."},
-    {VMS_LACKS_SIZES, "Run with JSC_logGC=1 (for Bun, BUN_JSC_logGC=1)."},
+    {VMS_LACKS_SIZES, "logGC gives them at the end of each collection."},
     {VMS_LACKS_PHASES, "Current builds of JavaScriptCore have no phase timers to turn on."},
     {0},
 };

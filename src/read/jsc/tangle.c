@@ -71,6 +71,15 @@ static int likelihood(const struct vms_jsc_tangle *tangle, const struct vms_jsc_
     return rival && may_own(rival, loose) ? 0 : 1;
 }
 
+/* Whether a record opened between two turns. It may need the later of two tails, and cannot use the earlier.
+ */
+static bool opened_between(const struct vms_jsc_tangle *tangle, uint64_t from, uint64_t to) {
+    for (size_t i = 0; i < tangle->open_count; i++)
+        if (tangle->open[i].opened > from && tangle->open[i].opened < to)
+            return true;
+    return false;
+}
+
 bool vms_jsc_tangle_close(struct vms_jsc_tangle *tangle, const struct vms_jsc_open_record *record,
                           enum vms_jsc_expectation expected, struct vms_jsc_loose_tail *found) {
     size_t best = 0, fitting = 0;
@@ -78,7 +87,8 @@ bool vms_jsc_tangle_close(struct vms_jsc_tangle *tangle, const struct vms_jsc_op
     for (size_t i = 0; i < tangle->loose_count; i++) {
         if (!fits(record, &tangle->loose[i], expected))
             continue;
-        fitting++;
+        if (fitting++ && opened_between(tangle, tangle->loose[best].turn, tangle->loose[i].turn))
+            break;
         int score = likelihood(tangle, &tangle->loose[i], record->heap);
         if (score > best_likelihood) {
             best_likelihood = score;

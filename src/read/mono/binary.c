@@ -12,7 +12,9 @@ struct process {
     /* A stop whose ends lie in two files. If a piece between them is missing they belong to different
      * stops, so it waits until the next collection's index shows that none is. */
     struct vms_sgen_stop joined;
-    bool has_joined, in_new_file;
+    bool has_joined;
+    bool in_new_file,
+        index_unchecked; /* Since a file ended, no stop has begun; no collection has been seen. */
     int64_t last_index[VMS_SGEN_GENERATIONS]; /* Of the last collection begun. */
     int64_t clock_ns;
     int64_t timer_start_ns[VMS_SGEN_PARTS];
@@ -133,8 +135,9 @@ static void count_collection(struct state *state, bool begins, int64_t index, in
                              struct vms_place place, struct vms_sink *out) {
     struct process *process = &state->process;
     int64_t last = process->last_index[generation];
-    if ((process->in_new_file || process->has_joined) && vms_known(last) && index != last + begins)
+    if (process->index_unchecked && vms_known(last) && index != last + begins)
         note_gap(state, place, out);
+    process->index_unchecked = false;
     release_joined(state, out);
     process->last_index[generation] = index;
     uint8_t *count = begins ? &process->stop.begun[generation] : &process->stop.ended[generation];
@@ -341,7 +344,7 @@ static size_t take_bytes(void *opaque, struct vms_span bytes, int64_t offset, bo
             abandon_stop(state, "the file cannot be read that far", out);
     }
     if (last || !readable)
-        state->process.in_new_file = true;
+        state->process.in_new_file = state->process.index_unchecked = true;
     state->last_place = place;
     return bytes.len - rest.len;
 }

@@ -156,31 +156,22 @@ static bool parse_keyword(struct vms_span text, struct vms_sgen_message *message
     return true;
 }
 
-/* Messages without a keyword: a text, and another that must follow it. Each starts with a byte that is
- * rare in the program's own lines, which are most of those that come here. */
-static const struct remark {
-    const char *text, *then;
-    enum vms_sgen_topic topic;
-} remarks[] = {
-    {"Warning: Degraded allocation.", "", VMS_SGEN_SAYS_DEGRADED},
-    {"Warning: Repeated degraded allocation.", "", VMS_SGEN_SAYS_DEGRADED},
-    {"GREFs. Performing a full GC", "", VMS_SGEN_SAYS_JAVA_REFERENCES},
-    {"FATAL UNHANDLED EXCEPTION: System.OutOfMemoryException", "", VMS_SGEN_SAYS_OUT_OF_MEMORY},
-    {"Garbage collector could not allocate ", "", VMS_SGEN_SAYS_OUT_OF_MEMORY},
-    /* No room even for the exception; and the concurrent collector with no room for survivors. */
-    {"* Assertion at ", "Could not allocate ", VMS_SGEN_SAYS_OUT_OF_MEMORY},
-    {"* Assertion at ", "concurrent_collection_in_progress' not met", VMS_SGEN_SAYS_OUT_OF_MEMORY},
-};
-
-static const char *find_remark(struct vms_span line, enum vms_sgen_topic *topic) {
-    for (const struct remark *remark = remarks; remark < remarks + VMS_COUNT(remarks); remark++) {
-        const char *found = vms_find_char(line, remark->text[0]) ? vms_find(line, remark->text) : NULL;
-        if (found && vms_find(vms_span_between(found, vms_span_end(line)), remark->then)) {
-            *topic = remark->topic;
-            return found;
-        }
-    }
+/* Where `text` first occurs, or NULL. Most lines that come here are the program's own and lack even its
+ * first byte, which memchr shows several times sooner than memmem does. */
+VMS_INLINE const char *find_rare(struct vms_span line, const char *text) {
+    for (const char *at; (at = vms_find_char(line, text[0]));
+         line = vms_span_between(at + 1, vms_span_end(line)))
+        if (vms_starts_with(vms_span_between(at, vms_span_end(line)), text))
+            return at;
     return NULL;
+}
+
+static bool says_out_of_memory(struct vms_span line) {
+    /* The two assertions: no room even for the exception, and none for a concurrent cycle's survivors. */
+    return find_rare(line, "FATAL UNHANDLED EXCEPTION: System.OutOfMemoryException") ||
+           (find_rare(line, "* Assertion at ") &&
+            (vms_find(line, "Could not allocate ") ||
+             vms_find(line, "concurrent_collection_in_progress' not met")));
 }
 
 /* Where the message starts, or NULL. Prefixes vary by platform, and the program's own output may come first.
@@ -189,10 +180,25 @@ static const char *find_message(struct vms_span line, struct vms_sgen_message *m
     struct vms_span rest = line;
     if (vms_take(&rest, "Mono: GC_") && parse_keyword(rest, message))
         return line.at;
-    for (rest = line; vms_take_through(&rest, "G", NULL);)
+    for (rest = line; vms_take_through(&rest, "G", NULL);) {
+        const char *start = rest.at - 1;
         if (vms_take(&rest, "C_") && parse_keyword(rest, message))
-            return rest.at - strlen("GC_");
-    return find_remark(line, &message->topic);
+            return start;
+        bool android = vms_starts_with(rest, "REFs. Performing a full GC");
+        if (android || vms_starts_with(rest, "arbage collector could not allocate ")) {
+            message->topic = android ? VMS_SGEN_SAYS_JAVA_REFERENCES : VMS_SGEN_SAYS_OUT_OF_MEMORY;
+            return start;
+        }
+    }
+    const char *warning = find_rare(line, "Warning: ");
+    rest = vms_span_between(warning ? warning : vms_span_end(line), vms_span_end(line));
+    if (vms_starts_with(rest, "Warning: Degraded allocation.") ||
+        vms_starts_with(rest, "Warning: Repeated degraded allocation.")) {
+        message->topic = VMS_SGEN_SAYS_DEGRADED;
+        return warning;
+    }
+    message->topic = VMS_SGEN_SAYS_OUT_OF_MEMORY;
+    return says_out_of_memory(line) ? line.at : NULL;
 }
 
 /* "level[I] mono[13958]: " */

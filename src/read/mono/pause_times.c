@@ -12,30 +12,42 @@ struct state {
 };
 
 struct row {
-    int64_t major, concurrent, finish, length_ns, start_ns;
+    bool major, concurrent, finish;
+    int64_t length_ns, start_ns;
 };
 
-VMS_INLINE bool take_field(struct vms_span *text, int64_t *value) {
-    while (text->len && vms_is_blank(text->at[0]))
+VMS_INLINE bool take_gap(struct vms_span *text) {
+    if (!vms_is_blank(vms_peek(*text)))
+        return false;
+    do
         vms_skip(text, 1);
-    return vms_take_int(text, value);
+    while (vms_is_blank(vms_peek(*text)));
+    return true;
+}
+
+VMS_INLINE bool take_flag(struct vms_span *text, bool *flag) {
+    char digit = vms_peek(*text);
+    if (digit != '0' && digit != '1')
+        return false;
+    *flag = digit == '1';
+    vms_skip(text, 1);
+    return take_gap(text);
 }
 
 VMS_INLINE bool take_ticks(struct vms_span *text, int64_t *ns) {
     int64_t ticks;
-    return take_field(text, &ticks) && vms_known(*ns = vms_sgen_ns(ticks));
+    return vms_take_int(text, &ticks) && vms_known(*ns = vms_sgen_ns(ticks));
 }
 
 VMS_INLINE bool take_keyword(struct vms_span *text) {
-    *text = vms_trim(*text);
-    return vms_take(text, "pause-time") && vms_is_blank(vms_peek(*text));
+    take_gap(text);
+    return vms_take(text, "pause-time") && take_gap(text);
 }
 
 VMS_INLINE bool parse_row(struct vms_span text, struct row *row) {
-    return take_field(&text, &row->major) && take_field(&text, &row->concurrent) &&
-           take_field(&text, &row->finish) && take_ticks(&text, &row->length_ns) &&
-           take_ticks(&text, &row->start_ns) && !text.len &&
-           (row->major | row->concurrent | row->finish) <= 1;
+    return take_flag(&text, &row->major) && take_flag(&text, &row->concurrent) &&
+           take_flag(&text, &row->finish) && take_ticks(&text, &row->length_ns) && take_gap(&text) &&
+           take_ticks(&text, &row->start_ns) && !text.len;
 }
 
 static enum vms_sgen_work work_of(const struct row *row, bool in_cycle) {

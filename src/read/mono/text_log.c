@@ -10,6 +10,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* Unloading an AppDomain asks for a major, a minor and a major. */
+enum {
+    UNLOAD_PAUSES = 3
+};
+
 struct process {
     struct vms_sgen_heap heap;
     struct vms_sgen_live live;
@@ -23,6 +28,10 @@ struct process {
     enum vms_sgen_work work;
     int64_t pause_ns;
     bool looks_like_exit;
+    /* The first pauses of the run of "user request" collections that is under way. */
+    struct vms_sgen_events asked[UNLOAD_PAUSES];
+    size_t asked_count;
+    bool looks_like_unload;
 
     /* A minor with no pause of its own printed: the major that it overflowed into comes next. */
     bool has_overflowed;
@@ -258,12 +267,37 @@ static void emit_notice(struct process *process, const struct item *item, const 
     vms_sink_emit(out, process->heap.stream, &record);
 }
 
+/* Those three, with no other request next to them, are far likelier an unload than the program's calls. */
+static void end_requests(struct process *process, struct vms_sink *out) {
+    for (size_t i = 0;
+         process->looks_like_unload && process->asked_count == UNLOAD_PAUSES && i < UNLOAD_PAUSES; i++)
+        vms_sgen_blame(&process->heap, &process->asked[i], vms_sink_name(out, vms_span_of("domain unload")),
+                       0);
+    process->asked_count = 0;
+}
+
+static void follow_requests(struct process *process, const struct vms_sgen_message *message,
+                            struct vms_sink *out) {
+    if (!vms_span_is(message->reason, "user request")) {
+        if (message->topic != VMS_SGEN_SAYS_FINISH)
+            end_requests(process, out);
+        return;
+    }
+    size_t index = process->asked_count++;
+    if (index >= UNLOAD_PAUSES)
+        return;
+    process->asked[index] = process->events;
+    process->looks_like_unload =
+        (index == 0 || process->looks_like_unload) && (message->topic == VMS_SGEN_SAYS_MINOR) == (index == 1);
+}
+
 static void read_collection(struct process *process, const struct item *item, struct vms_sink *out) {
     process->looks_like_exit = false;
     if (item->message.topic == VMS_SGEN_SAYS_MINOR)
         read_minor(process, item, out);
     else
         read_major(process, item, out);
+    follow_requests(process, &item->message, out);
     process->saw_collection = true;
     process->large_held_bytes = item->message.large.held_bytes;
     if (item->message.bridge_ns > 0)
@@ -369,6 +403,8 @@ static bool take_line(void *opaque, const struct vms_line *line, struct vms_sink
 
 static void end_process(struct process *process, struct vms_sink *out) {
     flush_overflowed(process, out);
+    process->asked_count -= process->looks_like_exit && process->asked_count;
+    end_requests(process, out);
     if (process->looks_like_exit)
         vms_sgen_blame(&process->heap, &process->events, vms_sink_name(out, vms_span_of("exit")),
                        VMS_LIFECYCLE);

@@ -15,11 +15,10 @@ bool vms_find_heap_pressure(const struct vms_inquiry *in, struct vms_draft *draf
     bool has_goal = vms_stream_has(in->stream, VMS_GOAL);
     if (has_goal)
         VMS_TELL(in, draft,
-                 "The heap has no room to grow: for %s collections in a row (%s to %s) its goal was only %s "
-                 "above the %s that is live.",
-                 VMS_NUMBER(run->count), VMS_PLACE(in, run->first), VMS_PLACE(in, run->last), VMS_SHARE(room),
-                 VMS_SIZE(run->live_bytes));
-    else
+                 "The heap has no room to grow: for %s collections in a row (%s to %s) its goal was %s%s above the %s that is live.",
+                 VMS_NUMBER(run->count), VMS_PLACE(in, run->first), VMS_PLACE(in, run->last), room < 0.01 ? "hardly" : "only ", room < 0.01 ? "" : VMS_SHARE(room),
+ VMS_SIZE(run->live_bytes));
+ else
         VMS_TELL(in, draft,
                  "The heap is nearly full: %s full collections in a row (%s to %s) freed %s of it on average, "
                  "and left %s live.",

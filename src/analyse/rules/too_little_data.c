@@ -34,11 +34,12 @@ static void tell_of_heap(const struct vms_inquiry *in, struct vms_draft *draft) 
                  "or a rise in load.",
                  VMS_SIZE(live->max));
     else if (live->count == 0)
-        VMS_TELL(in, draft, " No collection here shows the live heap, so a leak would not show.");
+        VMS_TELL(in, draft, " No collection here gives the live heap, so there is no telling whether it grows.");
+    else if (live->count >= 3)
+        VMS_TELL(in, draft, " The collections that give the live heap cover too little of the log to tell whether it grows.");
     else
-        VMS_TELL(in, draft, " Only %s collection%s the live heap%s, so a leak would not show.",
-                 VMS_NUMBER(live->count), live->count == 1 ? " shows" : "s show",
-                 live->count >= 3 ? ", and not over enough of the log" : "");
+        VMS_TELL(in, draft, " Only %s collection%s the live heap: too few to tell whether it grows.",
+                 VMS_NUMBER(live->count), live->count == 1 ? " gives" : "s give");
     vms_cite(draft, "live_collections", live->count);
     draft->situation = "live";
     if (in->stream->gaps & VMS_LACKS_SIZES)

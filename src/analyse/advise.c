@@ -33,13 +33,15 @@ static double roomy_heap_mb(const struct vms_inquiry *in) {
     return round_mb(fmax(3 * peak(in, VMS_LIVE), 2 * heap_now(in)));
 }
 
-/* The cost of young collections falls with their number, so aim for a third of the threshold. */
+/* The cost of young collections falls with their number, so aim for a quarter of the threshold. It starts to
+ * fall only once the young generation outlasts the objects in it, so a costly small one needs a leap. */
 static double young_mb(const struct vms_inquiry *in) {
     double now = peak(in, VMS_YOUNG_BEFORE);
     if (isnan(now) && vms_known(in->stats->allocated.bytes) && in->survey.young.young > 0)
         now = (double)in->stats->allocated.bytes / (double)in->survey.young.young;
-    double factor = fmin(fmax(vms_share_of_log(in, in->survey.young.total_ns) / 0.033, 4), 8);
-    return now > 0 ? fmax(power_of_two_mb(now * factor), 32) : NAN;
+    double share = vms_share_of_log(in, in->survey.young.total_ns);
+    double wanted = now * fmax(share / 0.025, 4), most = fmax(4 * now, 256.0 * VMS_MB);
+    return now > 0 ? fmax(power_of_two_mb(fmin(wanted, most)), share > 0.25 ? 128 : 32) : NAN;
 }
 
 static double three_young_mb(const struct vms_inquiry *in) {
@@ -107,6 +109,7 @@ static const struct vms_advice for_any_runtime[] = {
      "(vmstat) and a busy disk under the log. Collector flags will not help."},
     {"high-overhead", NULL, NULL, "Allocate less, or give the heap more room so that it is collected less often."},
     {"long-pause", NULL, NULL, "Keep fewer objects alive: a pause grows with their number."},
+    {"too-little-data", "died", NULL, "Log it again with the higher limit: a leak will fill that too."},
     {"too-little-data", "live", NULL, "Log a longer run under steady load, until several old collections have run."},
     {"too-little-data", NULL, NULL, "Log a few minutes or more under real load."},
     {NULL, NULL, NULL, "Give the heap more room, or allocate less."},

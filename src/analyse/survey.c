@@ -33,28 +33,26 @@ VMS_INLINE void join(struct vms_group *group, const struct vms_event *event, int
 }
 
 static bool is_costly(const struct vms_stream *stream, const struct vms_squeeze *run) {
-    if (run->room_bytes >= 0.1 * run->used_bytes)
-        return false;
+    double room = run->room_bytes / run->used_bytes, cost = run->cost_ns / run->elapsed_ns;
     /* A collector with a goal works beside the program, and is costly long before it takes half the time. */
     if (vms_stream_has(stream, VMS_GOAL))
-        return run->count >= 5 && run->cost_ns > 0.1 * run->elapsed_ns;
-    if (run->count < 3)
-        return false;
-    if (vms_known(stream->heap_limit_bytes)) {
-        double full = (double)run->live_bytes / (double)stream->heap_limit_bytes;
-        return full >= 0.9 || (full >= 0.5 && run->cost_ns > 0.5 * run->elapsed_ns);
-    }
-    return run->live_bytes >= 12 * VMS_MB && run->cost_ns > 0.5 * run->elapsed_ns;
+        return run->count >= 5 && room < 0.1 && cost > 0.1;
+    /* Short of its limit, a collector would have grown the heap to free more than this. */
+    bool thrashing = room < 0.2 && cost > 0.5;
+    if (!vms_known(stream->heap_limit_bytes))
+        return run->count >= 3 && thrashing && run->live_bytes >= 12 * VMS_MB;
+    double full = (double)run->live_bytes / (double)stream->heap_limit_bytes;
+    return run->count >= 3 && ((full >= 0.5 && thrashing) || (full >= 0.9 && room < 0.1));
 }
 
 /* The run is judged at each step, so that a calmer end does not hide a costly stretch. */
 static void extend_run(struct walk *walk, const struct vms_event *event, struct vms_squeeze step) {
     struct vms_squeeze *run = &walk->run;
-    /* Under a goal, the heap has room whenever it is growing; otherwise growth shows there is no limit yet.
-     */
-    bool grew = !vms_has(event, VMS_GOAL) && step.live_bytes > walk->old_live_bytes + walk->old_live_bytes / 10;
+    bool has_goal = vms_has(event, VMS_GOAL);
+    /* A heap that can still grow is not at its limit. A goal is only a soft one. */
+    bool grew = !has_goal && step.live_bytes > walk->old_live_bytes + walk->old_live_bytes / 10;
     bool calm = step.cost_ns < 0.05 * step.elapsed_ns && !vms_known(walk->stream->heap_limit_bytes);
-    if (grew || calm || step.room_bytes >= 0.2 * step.used_bytes) {
+    if (grew || calm || step.room_bytes >= (has_goal ? 0.2 : 0.3) * step.used_bytes) {
         *run = (struct vms_squeeze){0};
         return;
     }
@@ -90,7 +88,7 @@ static void visit_old_collection(struct walk *walk, const struct vms_event *even
                                      (double)vms_or(vms_fact(stream, event, VMS_STEPS_NS), 0);
         }
         extend_run(walk, event, step);
-        if (!vms_known(goal) && before < previous + previous / 4)
+        if (!vms_known(goal) && before < previous + previous / 20 + 4 * VMS_MB)
             join(&walk->survey->unprompted, event, vms_or(event->duration_ns, 0));
     }
     walk->old_live_bytes = live;

@@ -186,7 +186,7 @@ static bool few_points_rise(const struct stretch *s, struct line line) {
     double rise = s->y[s->count - 1] - s->y[0];
     for (size_t i = 1; i < s->count; i++) {
         double gap = s->x[i] - s->x[i - 1];
-        if (gap > 0.8 * length_of(s) || s->y[i] - s->y[i - 1] <= FLATTENED_PACE * line.slope * gap)
+        if (gap > 0.9 * length_of(s) || s->y[i] - s->y[i - 1] <= FLATTENED_PACE * line.slope * gap)
             return false;
     }
     return s->share >= 0.5 && rise >= least_share[s->count] * s->y[0];

@@ -3,6 +3,7 @@
 
 enum {
     LEAST_NAMED = 3,
+ LEAST_HINTED = 5,
     LEAST_UNNAMED = 10
 };
 static const int64_t SMALL_HEAP_BYTES = 128 * VMS_MB;
@@ -10,10 +11,15 @@ static const int64_t SMALL_HEAP_BYTES = 128 * VMS_MB;
 /* Frequent full collections of a small heap that is not growing. Only on a runtime that has advice for this
  * does it point to external memory. */
 static bool is_implied(const struct vms_inquiry *in, int64_t count) {
-    return count >= LEAST_UNNAMED && count > in->survey.old.old / 2 && vms_per_second(in, count) >= 0.5 &&
-           in->growth.trend.shape == VMS_SHAPE_LEVEL && in->stats->sizes[VMS_LIVE].max <= SMALL_HEAP_BYTES &&
-           !in->found[VMS_HEAP_PRESSURE] && !in->found[VMS_RAN_OUT] &&
-           vms_has_advice(in->stream, "external-memory", "implied");
+    bool hinted = vms_flagged(&in->survey, VMS_FOR_EXTERNAL)->events >= LEAST_NAMED;
+    const struct vms_event *example = in->survey.unprompted.first;
+    /* A log that gives causes would have named this one at least now and then. */
+    if (!example || (!hinted && example->cause))
+        return false;
+    return count >= (hinted ? LEAST_HINTED : LEAST_UNNAMED) && (double)count > 0.3 * (double)in->survey.old.old &&
+           vms_per_second(in, count) >= 0.5 && in->growth.trend.shape == VMS_SHAPE_LEVEL &&
+           in->stats->sizes[VMS_LIVE].max <= SMALL_HEAP_BYTES && !in->found[VMS_HEAP_PRESSURE] &&
+           !in->found[VMS_RAN_OUT] && vms_has_advice(in->stream, "external-memory", "implied");
 }
 
 bool vms_find_external_memory(const struct vms_inquiry *in, struct vms_draft *draft) {

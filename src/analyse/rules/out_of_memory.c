@@ -31,7 +31,7 @@ static void tell_last_collection(const struct vms_inquiry *in, struct vms_draft 
     else
         VMS_TELL(in, draft, " freed %s of %s", VMS_SIZE(freed), VMS_SIZE(before));
     bool in_use = vms_is_old(last) && freed < before / 10;
-    VMS_TELL(in, draft, in_use ? ": the program still held on to the heap, so it was not garbage." : ".");
+    VMS_TELL(in, draft, in_use ? ": the heap was at its limit, and full of objects that the program still held." : ".");
     vms_cite(draft, "heap_before_bytes", before);
     vms_cite(draft, "heap_after_bytes", after);
     draft->finding.first = last;

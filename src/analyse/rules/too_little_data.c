@@ -40,8 +40,13 @@ static void tell_of_heap(const struct vms_inquiry *in, struct vms_draft *draft) 
     else
         VMS_TELL(in, draft, " Only %s collection%s the live heap: too few to tell whether it grows.",
                  VMS_NUMBER(live->count), live->count == 1 ? " gives" : "s give");
+    const struct vms_floor *after = &in->survey.after;
+    if (shape == VMS_SHAPE_UNKNOWN && after->count >= 2 &&
+        after->points[after->count - 1].bytes >= 2 * after->points[0].bytes + 16 * VMS_MB)
+        VMS_TELL(in, draft, " The heap did grow to %s, but that may be garbage that has yet to be collected.",
+                 VMS_SIZE(after->points[after->count - 1].bytes));
     vms_cite(draft, "live_collections", live->count);
-    draft->situation = "live";
+    draft->situation = vms_heap_ran_out(&in->survey) ? "died" : "live";
     if (in->stream->gaps & VMS_LACKS_SIZES)
         tell_remedy(in, draft, VMS_LACKS_SIZES);
     if (!draft->finding.headline)

@@ -36,11 +36,9 @@ const struct vms_advice vms_jvm_advice[] = {
      "Remove the calls to System.gc(). If a library makes them, set -XX:+DisableExplicitGC " WHERE
      "; direct buffers are then freed later."},
     {"large-objects", NULL, NULL,
-     "Objects of half a region or more are humongous. Set -XX:G1HeapRegionSize={region_mb}m " WHERE
-     ", which needs a heap of dozens of regions; or split or reuse the large arrays."},
+     "Set -XX:G1HeapRegionSize={region_mb}m " WHERE ", since objects of half a region or more count as large; the heap should still hold dozens of regions. Or split or reuse the large arrays."},
     {"large-objects", NULL, NULL,
-     "Objects of half a region or more are humongous. Raise -XX:G1HeapRegionSize (up to 32m) past twice their "
-     "size, or split or reuse the large arrays."},
+     "Split or reuse the large arrays. With G1, you can instead raise -XX:G1HeapRegionSize (up to 32m) past twice their size."},
     {"evacuation-failure", NULL, "G1",
      "Set " HEAP ". If memory is short, -XX:G1ReservePercent=20 keeps more space free, at the cost of more "
      "frequent collections."},

@@ -14,8 +14,7 @@ const struct vms_advice vms_mono_advice[] = {
      "Remove the calls to GC.Collect(). On Android the runtime also makes them when Java references run short: "
      "dispose of Java objects sooner."},
     {"large-objects", NULL, NULL,
-     "Objects over 8,000 bytes are freed only by major collections. Reuse large arrays (ArrayPool<T>), or split "
-     "them."},
+     "Reuse large arrays (ArrayPool<T>), or split them: objects over 8,000 bytes are freed only by major collections."},
     {"degraded-allocation", NULL, NULL,
      "Pin fewer objects and for less time (fixed, GCHandle, buffers in pending I/O), or add nursery-size=32m to "
      "MONO_GC_PARAMS, at that cost in memory."},

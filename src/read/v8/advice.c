@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 #define OLD_SPACE "--max-old-space-size={heap_mb} (on node's command line or in NODE_OPTIONS)"
-#define PROFILE "find what allocates most with node --heap-prof or DevTools' allocation sampling"
+#define PROFILE "find what allocates most with allocation sampling in Chrome DevTools (node --inspect)"
 
 const struct vms_advice vms_v8_advice[] = {
     {"leak", NULL, NULL,

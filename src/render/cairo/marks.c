@@ -1,0 +1,273 @@
+/* marks.c - what is drawn inside a chart's frame: lines, dots, bars, lanes and boxes. */
+#include "render/cairo/drawing.h"
+
+#include <math.h>
+
+enum {
+    /* Stroking takes time quadratic in a path's crossings, so a long line goes in pieces. */
+    POINTS_PER_STROKE = 64,
+    FEW_POINTS = 60, /* A line of no more shows each as a dot. */
+    WIDEST_BAR = 56,
+    LABEL_GAP = 8,
+    SHORTEST_TRAIL = 8,
+};
+
+double vms_ruler_at(const struct vms_ruler *ruler, double value) {
+    double share = ruler->logarithmic ? log(value / ruler->min) / log(ruler->max / ruler->min)
+                                      : (value - ruler->min) / (ruler->max - ruler->min);
+    return ruler->start + share * (ruler->end - ruler->start);
+}
+
+static const struct vms_ruler *ruler_of(const struct vms_plot_area *area, size_t series) {
+    return area->chart->series[series].on_side_axis ? &area->side : &area->y;
+}
+
+struct point {
+    double x, y;
+};
+
+/* Steps `*row` on to the series's next value. */
+static bool next_point(const struct vms_plot_area *area, size_t series, size_t *row, struct point *point) {
+    for (; *row < area->chart->rows.count; ++*row) {
+        const struct vms_chart_row *values = &area->chart->rows.items[*row];
+        if (!isnan(values->y[series])) {
+            *point = (struct point){vms_ruler_at(&area->x, values->x),
+                                    vms_ruler_at(ruler_of(area, series), values->y[series])};
+            ++*row;
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t count_points(const struct vms_chart *chart, size_t series) {
+    size_t count = 0;
+    for (size_t i = 0; i < chart->rows.count; i++)
+        count += !isnan(chart->rows.items[i].y[series]);
+    return count;
+}
+
+static void put_dot(cairo_t *cairo, enum vms_mark mark, struct point at, double radius) {
+    if (mark == VMS_MARK_CROSSES) {
+        cairo_set_line_width(cairo, 1.2);
+        cairo_move_to(cairo, at.x - radius, at.y - radius);
+        cairo_line_to(cairo, at.x + radius, at.y + radius);
+        vms_pen_line(cairo, at.x - radius, at.y + radius, at.x + radius, at.y - radius);
+    } else {
+        cairo_arc(cairo, at.x, at.y, radius, 0, 2 * M_PI);
+        cairo_fill(cairo);
+    }
+}
+
+static void draw_dots(const struct vms_plot_area *area, size_t series) {
+    const struct vms_series *style = &area->chart->series[series];
+    size_t count = count_points(area->chart, series);
+    double radius = count <= FEW_POINTS ? 3.2 : count <= 1500 ? 2.2 : 1.4;
+    vms_pen_colour(area->cairo, style->colour, count <= FEW_POINTS ? 1 : 0.8);
+    struct point at;
+    for (size_t row = 0; next_point(area, series, &row, &at);) {
+        put_dot(area->cairo, style->mark, at, radius);
+        const struct vms_chart_row *drawn = &area->chart->rows.items[row - 1];
+        double end = style->lasts ? vms_ruler_at(&area->x, drawn->x + drawn->y[series]) : at.x;
+        if (end > at.x + SHORTEST_TRAIL) {
+            cairo_set_line_width(area->cairo, 1.4);
+            vms_pen_line(area->cairo, at.x, at.y, end, at.y);
+        }
+    }
+}
+
+static void set_line_style(cairo_t *cairo, const struct vms_series *series) {
+    static const double dashes[] = {5, 3};
+    bool is_rule = series->mark == VMS_MARK_RULE;
+    vms_pen_colour(cairo, series->colour, is_rule ? 0.45 : 1);
+    cairo_set_line_width(cairo, is_rule || series->mark == VMS_MARK_BOLD_LINE ? 2.4 : 1.2);
+    cairo_set_line_join(cairo, CAIRO_LINE_JOIN_BEVEL);
+    cairo_set_dash(cairo, dashes, series->mark == VMS_MARK_DASHED_LINE ? VMS_COUNT(dashes) : 0, 0);
+}
+
+static void draw_line(const struct vms_plot_area *area, size_t series) {
+    cairo_t *cairo = area->cairo;
+    const struct vms_series *style = &area->chart->series[series];
+    cairo_save(cairo);
+    set_line_style(cairo, style);
+    struct point at, last = {0, 0};
+    size_t count = 0, in_stroke = 0;
+    for (size_t row = 0; next_point(area, series, &row, &at); count++) {
+        cairo_line_to(cairo, at.x, at.y);
+        in_stroke += at.y != last.y;
+        last = at;
+        if (in_stroke == POINTS_PER_STROKE) {
+            cairo_stroke(cairo);
+            cairo_move_to(cairo, at.x, at.y);
+            in_stroke = 0;
+        }
+    }
+    cairo_stroke(cairo);
+    cairo_restore(cairo);
+    bool is_bound = style->mark == VMS_MARK_DASHED_LINE || style->mark == VMS_MARK_RULE;
+    if (count <= (is_bound ? 1 : FEW_POINTS) && !area->x.logarithmic)
+        draw_dots(area, series);
+}
+
+static void draw_fill(const struct vms_plot_area *area, size_t series) {
+    double floor = ruler_of(area, series)->start;
+    struct point at = {0, 0};
+    for (size_t row = 0; next_point(area, series, &row, &at);) {
+        if (!cairo_has_current_point(area->cairo))
+            cairo_move_to(area->cairo, at.x, floor);
+        cairo_line_to(area->cairo, at.x, at.y);
+    }
+    cairo_line_to(area->cairo, at.x, floor);
+    vms_pen_colour(area->cairo, area->chart->series[series].colour, 0.13);
+    cairo_fill(area->cairo);
+}
+
+/* Wide enough to see, and narrow enough that few bars hide a neighbour. */
+static double bar_width(const struct vms_plot_area *area) {
+    const struct vms_chart *chart = area->chart;
+    double per_x = (area->x.end - area->x.start) / (area->x.max - area->x.min);
+    if (chart->bar_width > 0) {
+        double width = chart->bar_width * per_x;
+        return chart->x.measure == VMS_MEASURE_CATEGORY ? fmin(width * 0.8, 2 * WIDEST_BAR)
+                                                        : width - (width > 4 ? 1 : 0);
+    }
+    if (chart->x.measure == VMS_MEASURE_COUNT)
+        return fmax(fmin(per_x * 0.75, WIDEST_BAR), 1);
+    return fmax(fmin((area->x.end - area->x.start) / (double)chart->rows.count * 0.45, 10), 1);
+}
+
+/* Each bar is drawn from the floor, so a stack must be drawn from its top down. */
+static void draw_bars(const struct vms_plot_area *area, size_t series) {
+    const struct vms_chart *chart = area->chart;
+    const struct vms_ruler *ruler = ruler_of(area, series);
+    bool aside = chart->series[series].on_side_axis;
+    double width = aside ? fmin(bar_width(area), 3) : bar_width(area);
+    vms_pen_colour(area->cairo, chart->series[series].colour, 1);
+    for (size_t i = 0; i < chart->rows.count; i++) {
+        const struct vms_chart_row *row = &chart->rows.items[i];
+        if (!(row->y[series] > 0))
+            continue;
+        double top = vms_ruler_at(ruler, vms_chart_top(chart, row, series));
+        cairo_rectangle(area->cairo, vms_ruler_at(&area->x, row->x) - width / 2, top, width,
+                        ruler->start - top);
+        cairo_fill(area->cairo);
+    }
+}
+
+size_t vms_lane_count(const struct vms_chart *chart) {
+    size_t count = chart->highlights.count;
+    for (size_t i = 0; i < chart->series_count; i++)
+        count += chart->series[i].mark == VMS_MARK_SPANS;
+    return count;
+}
+
+static void draw_spans(const struct vms_plot_area *area, size_t series, double middle) {
+    vms_pen_colour(area->cairo, area->chart->series[series].colour, 1);
+    for (size_t i = 0; i < area->chart->rows.count; i++) {
+        const struct vms_chart_row *row = &area->chart->rows.items[i];
+        if (isnan(row->y[series]))
+            continue;
+        double left = vms_ruler_at(&area->x, row->x), right = vms_ruler_at(&area->x, row->x + row->y[series]);
+        cairo_rectangle(area->cairo, left, middle - 4, fmax(right - left, 0.6), 8);
+        cairo_fill(area->cairo);
+    }
+}
+
+/* The first place from `left` on where a label hides no marker; or else just before `left`. */
+static double place_label(const struct vms_plot_area *area, const struct vms_highlight *highlight,
+                          double left, double width) {
+    double start = left + LABEL_GAP;
+    for (size_t pass = 0; pass < highlight->place_count; pass++) {
+        for (size_t i = 0; i < highlight->place_count; i++) {
+            double x = vms_ruler_at(&area->x, highlight->places[i]);
+            if (x + LABEL_GAP > start && x - LABEL_GAP < start + width)
+                start = x + LABEL_GAP;
+        }
+    }
+    return start + width <= area->x.end ? start : left - LABEL_GAP - width;
+}
+
+static void draw_highlight(const struct vms_plot_area *area, const struct vms_highlight *highlight,
+                           double middle) {
+    cairo_t *cairo = area->cairo;
+    double left = area->x.end;
+    if (!isnan(highlight->from)) {
+        left = vms_ruler_at(&area->x, highlight->from);
+        vms_pen_colour(cairo, highlight->colour, 0.25);
+        cairo_rectangle(cairo, left, middle - 7, fmax(vms_ruler_at(&area->x, highlight->to) - left, 2), 14);
+        cairo_fill(cairo);
+    }
+    cairo_set_line_width(cairo, 1);
+    for (size_t i = 0; i < highlight->place_count; i++) {
+        double x = vms_ruler_at(&area->x, highlight->places[i]);
+        left = fmin(left, x);
+        vms_pen_colour(cairo, highlight->colour, 0.45);
+        vms_pen_line(cairo, x, area->y.end, x, area->y.start);
+        vms_pen_colour(cairo, highlight->colour, 1);
+        cairo_move_to(cairo, x - 5, middle - 4);
+        cairo_line_to(cairo, x + 5, middle - 4);
+        cairo_line_to(cairo, x, middle + 5);
+        cairo_fill(cairo);
+    }
+    struct vms_text_style style = {.size = 11, .shade = VMS_SHADE_TEXT, .bold = true};
+    double width = vms_pen_width(cairo, style, highlight->label);
+    vms_pen_text(cairo, place_label(area, highlight, left, width), middle, style, highlight->label);
+}
+
+void vms_draw_marks(const struct vms_plot_area *area) {
+    const struct vms_chart *chart = area->chart;
+    double lane = area->y.end - VMS_LANE_HEIGHT * ((double)vms_lane_count(chart) - 0.5) - 6;
+    for (size_t i = 0; i < chart->highlights.count; i++, lane += VMS_LANE_HEIGHT)
+        draw_highlight(area, &chart->highlights.items[i], lane);
+    for (size_t i = 0; i < chart->series_count; i++)
+        if (chart->series[i].mark == VMS_MARK_AREA)
+            draw_fill(area, i);
+    for (size_t i = chart->series_count; i-- > 0;)
+        if (chart->series[i].mark == VMS_MARK_BARS)
+            draw_bars(area, i);
+    for (size_t i = 0; i < chart->series_count; i++) {
+        enum vms_mark mark = chart->series[i].mark;
+        if (mark == VMS_MARK_SPANS) {
+            draw_spans(area, i, lane);
+            lane += VMS_LANE_HEIGHT;
+        } else if (mark == VMS_MARK_DOTS || mark == VMS_MARK_CROSSES) {
+            draw_dots(area, i);
+        } else if (mark != VMS_MARK_BARS) {
+            draw_line(area, i);
+        }
+    }
+}
+
+void vms_draw_boxes(const struct vms_plot_area *area) {
+    for (size_t i = 0; i < area->chart->boxes.count; i++) {
+        const struct vms_box *box = &area->chart->boxes.items[i];
+        double left = vms_ruler_at(&area->x, box->from), width = vms_ruler_at(&area->x, box->to) - left;
+        double top = area->y.end + (double)box->depth * VMS_BOX_HEIGHT,
+               middle = top + VMS_BOX_HEIGHT / 2.0 - 1;
+        vms_pen_colour(area->cairo, box->colour, 0.42);
+        cairo_rectangle(area->cairo, left, top, width > 2 ? width - 1 : width / 2, VMS_BOX_HEIGHT - 2);
+        cairo_fill(area->cairo);
+        struct vms_text_style style = {.size = 12, .shade = VMS_SHADE_TEXT, .room = width - 10};
+        if (style.room < 20)
+            continue;
+        double used = vms_pen_text(area->cairo, left + 5, middle, style, box->label) + 8;
+        style.room = 0;
+        if (used + vms_pen_width(area->cairo, style, box->amount) < width - 10)
+            vms_pen_text(area->cairo, left + 5 + used, middle, style, box->amount);
+    }
+}
+
+void vms_draw_swatch(cairo_t *cairo, const struct vms_series *series, double x, double y) {
+    cairo_save(cairo);
+    set_line_style(cairo, series);
+    if (series->mark == VMS_MARK_DOTS || series->mark == VMS_MARK_CROSSES) {
+        put_dot(cairo, series->mark, (struct point){x + VMS_SWATCH_WIDTH - 5, y}, 4);
+    } else if (series->mark == VMS_MARK_BARS) {
+        cairo_rectangle(cairo, x + VMS_SWATCH_WIDTH - 11, y - 5.5, 11, 11);
+        cairo_fill(cairo);
+    } else {
+        cairo_set_line_width(cairo, series->mark == VMS_MARK_SPANS ? 7 : cairo_get_line_width(cairo) + 0.8);
+        vms_pen_line(cairo, x, y, x + VMS_SWATCH_WIDTH, y);
+    }
+    cairo_restore(cairo);
+}

@@ -45,6 +45,13 @@ export function dataTable(layout, headings, rows) {
 }
 
 /**
+ * A flag or variable that breaks at a hyphen is easily copied wrong.
+ * @param {string} text
+ */
+const withFlagsAsCode = (text) => text.split(/((?<=^|[\s(])(?:--?[a-zA-Z]|[A-Z_]{4,}=)[^\s)]*[\w*%])/)
+  .map((part, i) => (i % 2 ? element('code', {}, part) : part));
+
+/**
  * @param {{id: string, severity: string, message: string, advice?: string | null}} finding
  * @param {...Child} extras put beside its name: where it was found, a button that shows it
  */
@@ -52,7 +59,7 @@ export function findingCard({ id, severity, message, advice }, ...extras) {
   return element('article', { class: `finding ${severity}` },
     element('header', {}, element('span', { class: 'badge' }, severity), element('h3', {}, id), extras),
     element('p', {}, message),
-    advice && element('p', { class: 'advice' }, advice));
+    advice && element('p', { class: 'advice' }, element('strong', {}, 'Next: '), withFlagsAsCode(advice)));
 }
 
 /** @param {{label: string, value: string, note?: string | null}[]} figures */

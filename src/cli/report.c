@@ -1,15 +1,70 @@
-#include "cli/terminal.h"
+/* report.c - `vmscope report`: one offline HTML page. */
+#include "cli/report.h"
 
-static int run(const struct vms_arguments *arguments) {
-    return vms_complain("%s is not built yet", arguments->command->name);
+#include "base/escape.h"
+#include "cli/jit.h"
+#include "cli/naming.h"
+#include "cli/output.h"
+#include "cli/terminal.h"
+#include "render/html/report.h"
+
+bool vms_report_write(const struct vms_logs *logs, const char *title, const char *path) {
+    struct vms_output output;
+    if (!vms_output_spares(path, &logs->timeline) || !vms_output_open(&output, path))
+        return false;
+    if (vms_render_report(output.file, &logs->analysis, title))
+        return vms_output_commit(&output);
+    vms_output_abandon(&output);
+    vms_complain("out of memory");
+    return false;
 }
 
-static const struct vms_option *const options[] = {NULL};
+static int report_on(const struct vms_arguments *arguments, const struct vms_logs *logs, const char *path) {
+    const char *const *inputs = arguments->operands.items;
+    if (!logs->timeline.streams.count) {
+        if (arguments->operands.count == 1 && vms_is_jit_input(inputs[0]))
+            return vms_jit_report(inputs[0], path);
+        return vms_logs_complain_of_no_records(inputs, arguments->operands.count);
+    }
+    if (!vms_report_write(logs, NULL, path))
+        return VMS_EXIT_ERROR;
+    if (strcmp(path, "-") != 0) {
+        vms_write_text(stdout, path);
+        putchar('\n');
+    }
+    return VMS_EXIT_OK;
+}
 
-const struct vms_command vms_report_command = {.name = "report",
-                                               .summary = "",
-                                               .usage = "",
-                                               .description = "",
-                                               .examples = "",
-                                               .options = options,
-                                               .run = run};
+static int run(const struct vms_arguments *arguments) {
+    struct vms_arena arena = {0};
+    const char *path = vms_argument(arguments, &vms_option_output);
+    if (!path)
+        path = vms_arena_printf(&arena, "%.*s.html", VMS_SPAN_ARGS(vms_result_stem(arguments)));
+    struct vms_logs logs = {0};
+    int status = VMS_EXIT_ERROR;
+    if (vms_logs_read(arguments, arguments->operands.items, arguments->operands.count,
+                      VMS_WITH_PHASES | VMS_MAY_BE_EMPTY, &logs))
+        status = report_on(arguments, &logs, path);
+    vms_logs_free(&logs);
+    vms_arena_free(&arena);
+    return status;
+}
+
+static const struct vms_option *const options[] = {&vms_option_output, VMS_LOG_OPTIONS, NULL};
+
+const struct vms_command vms_report_command = {
+    .name = "report",
+    .summary = "write one offline HTML page of findings and charts",
+    .usage = "LOG... [-o FILE]",
+    .description =
+        "Writes the verdict, findings, charts and tables as one page, by default LOG.html, and prints "
+        "its name. The page needs no network and makes no request, so it can be attached to a "
+        "ticket.\n"
+        "A long log is thinned for drawing, keeping the longest pauses and the heap's peaks; the "
+        "figures are always exact. Narrow it with --since and --until to see every event.\n"
+        "Given a JIT profile, it writes that profile's page.",
+    .examples = "vmscope report gc.log\n"
+                "vmscope report logs/ --since 10min --until 15min -o incident.html\n"
+                "kubectl logs api | vmscope report -o api.html",
+    .options = options,
+    .run = run};

@@ -3,6 +3,7 @@
 #include "base/escape.h"
 
 extern const struct vms_span vms_shell_markup, vms_base_styles, vms_base_script;
+extern const struct vms_span vms_chart_styles, vms_chart_script, vms_uplot_licence;
 
 static void write_span(FILE *out, struct vms_span text) {
     if (text.len)
@@ -32,9 +33,14 @@ static bool fill(FILE *out, struct vms_span slot, const struct vms_html_page *pa
         write_span(out, page->body);
     } else if (vms_span_is(slot, "styles")) {
         write_span(out, vms_base_styles);
+        if (page->with_charts)
+            write_span(out, vms_chart_styles);
         write_span(out, page->styles);
     } else if (vms_span_is(slot, "script")) {
         write_span(out, vms_base_script);
+        if (page->with_charts)
+            fprintf(out, "/*! uPlot is included under this licence:\n\n%s*/\n%s", vms_uplot_licence.at,
+                    vms_chart_script.at);
         write_span(out, page->script);
     }
     return true;

@@ -14,6 +14,7 @@ struct vms_html_page {
     struct vms_span styles; /* Follows web/base.css. */
     struct vms_span script; /* Follows web/dom.js, in the same module. */
     struct vms_span plain;  /* Lines of text for a viewer that runs no script; may be empty. */
+    bool with_charts;       /* uPlot and web/chart/ come before `styles` and `script`. */
 
     /* Writes one JSON value. False when out of memory. */
     bool (*write_data)(struct vms_json_writer *json, const void *subject);

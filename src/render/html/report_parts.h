@@ -1,0 +1,21 @@
+/* report_parts.h - members of the report's data that have files of their own. False means out of memory. */
+#ifndef VMS_RENDER_HTML_REPORT_PARTS_H
+#define VMS_RENDER_HTML_REPORT_PARTS_H
+
+#include "base/json_writer.h"
+#include "chart/subject.h"
+
+/* report_charts.c: a stream's `charts`, those `missing`, and the `events` and `words` of their tooltips. */
+bool vms_report_put_charts(struct vms_json_writer *json, const struct vms_subject *subject);
+
+/* report_tables.c: a stream's `figures`, `tables` and `notes`; and the `ranking` of streams and the `runs`.
+ */
+bool vms_report_put_tables(struct vms_json_writer *json, const struct vms_subject *subject);
+bool vms_report_put_overall_tables(struct vms_json_writer *json, const struct vms_analysis *analysis,
+                                   size_t streams);
+
+/* A member of an array: text that leads to an event on the charts. */
+void vms_report_put_link(struct vms_json_writer *json, const struct vms_subject *subject,
+                         const struct vms_event *event, const char *text);
+
+#endif

@@ -1,0 +1,136 @@
+/* report_tables.c - the report's key figures, and the summary's tables passed on as data. */
+#include "render/html/report_parts.h"
+
+#include "render/html/chart_json.h"
+#include "render/stream_text.h"
+#include "render/summary.h"
+
+enum {
+    LONGEST_LIST = 25
+};
+
+/* Writes each table or paragraph of a page as one member of the open array. */
+struct scribe {
+    struct vms_page_listener listener;
+    struct vms_page page;
+    struct vms_json_writer *json;
+    const struct vms_subject *subject; /* Whose events the cells link to. */
+    char heading[120];
+    bool failed;
+};
+
+static void take_heading(struct vms_page_listener *listener, const char *text) {
+    struct scribe *scribe = (struct scribe *)listener;
+    snprintf(scribe->heading, sizeof scribe->heading, "%s", text);
+}
+
+static void take_paragraph(struct vms_page_listener *listener, const char *text) {
+    vms_json_put_text(((struct scribe *)listener)->json, NULL, text);
+}
+
+static void put_cell(const struct scribe *scribe, const struct vms_cell *cell) {
+    if (cell->event)
+        vms_report_put_link(scribe->json, scribe->subject, cell->event, cell->text);
+    else
+        vms_json_put_text(scribe->json, NULL, cell->text);
+}
+
+static void take_table(struct vms_page_listener *listener, const struct vms_table *table) {
+    struct scribe *scribe = (struct scribe *)listener;
+    scribe->failed |= table->arena.failed;
+    if (table->cells.count <= strlen(table->layout))
+        return;
+    vms_json_begin_object(scribe->json, NULL);
+    vms_json_put_text(scribe->json, "title", scribe->heading);
+    vms_json_put_text(scribe->json, "layout", table->layout);
+    vms_json_begin_array(scribe->json, "cells");
+    for (size_t i = 0; i < table->cells.count; i++)
+        put_cell(scribe, &table->cells.items[i]);
+    vms_json_end_array(scribe->json);
+    vms_json_end_object(scribe->json);
+    scribe->heading[0] = '\0';
+}
+
+static struct vms_page *begin_page(struct scribe *scribe, const char *key, const char *heading) {
+    scribe->listener = (struct vms_page_listener){take_heading, take_paragraph, take_table};
+    scribe->page = (struct vms_page){.listener = &scribe->listener, .list_length = LONGEST_LIST};
+    take_heading(&scribe->listener, heading);
+    vms_json_begin_array(scribe->json, key);
+    return &scribe->page;
+}
+
+void vms_report_put_link(struct vms_json_writer *json, const struct vms_subject *subject,
+                         const struct vms_event *event, const char *text) {
+    vms_json_begin_object(json, NULL);
+    vms_json_put_text(json, "text", text);
+    vms_json_put_int(json, "source", (int64_t)vms_subject_index(subject, event));
+    vms_json_put_coordinate(json, "x", vms_subject_x(subject, event));
+    vms_json_end_object(json);
+}
+
+/* A figure that the log does not give gets no tile. `note` takes `detail`, if that is known. */
+static void put_figure(struct vms_json_writer *json, const char *label, struct vms_words value,
+                       const char *note, const char *detail) {
+    if (strcmp(value.text, "-") == 0)
+        return;
+    char text[200];
+    snprintf(text, sizeof text, note, detail);
+    vms_json_begin_object(json, NULL);
+    vms_json_put_text(json, "label", label);
+    vms_json_put_text(json, "value", value.text);
+    vms_json_put_text(json, "note", strcmp(detail, "-") == 0 ? NULL : text);
+    vms_json_end_object(json);
+}
+
+static void put_figures(struct vms_json_writer *json, const struct vms_subject *subject) {
+    const struct vms_stats *stats = subject->stats;
+    const struct vms_distribution *pause = &stats->pause;
+    const struct vms_range *live = &stats->sizes[VMS_LIVE];
+    const struct vms_moments *stalls = &stats->rows[VMS_ROW_STALLS];
+    vms_json_begin_array(json, "figures");
+    put_figure(json, "Collections", vms_format_count(stats->collections), "in %s",
+               vms_format_duration(stats->span_ns).text);
+    put_figure(json, "Paused", vms_format_duration(pause->total_ns), "%s of the time",
+               vms_format_share(stats->pause_share).text);
+    put_figure(json, "Longest pause", vms_format_duration(pause->max_ns), "%s",
+               stats->longest_count ? vms_format_place(subject->timeline, stats->longest[0]->place).text
+                                    : "-");
+    put_figure(json, "p99 pause", vms_format_duration(pause->p99_ns), "median %s",
+               vms_format_duration(pause->p50_ns).text);
+    if (stalls->count)
+        put_figure(json, "Allocation stalls", vms_format_count(stalls->count), "longest %s",
+                   vms_format_duration(stalls->max_ns).text);
+    put_figure(json, "GC CPU", vms_format_share(stats->gc_cpu_share), "processors: %s",
+               vms_format_count(subject->stream->cpus).text);
+    put_figure(json, "Live heap, last", vms_format_size(live->last), "first %s",
+               live->count > 1 ? vms_format_size(live->first).text : "-");
+    put_figure(json, "Peak heap",
+               vms_format_size(vms_max(stats->sizes[VMS_HEAP_BEFORE].max, stats->sizes[VMS_HEAP_AFTER].max)),
+               "limit %s", vms_format_size(subject->stream->heap_limit_bytes).text);
+    put_figure(json, "Allocation", vms_format_rate(stats->allocated.per_second), "%s in all",
+               vms_format_size(stats->allocated.bytes).text);
+    vms_json_end_array(json);
+}
+
+bool vms_report_put_tables(struct vms_json_writer *json, const struct vms_subject *subject) {
+    put_figures(json, subject);
+    struct scribe scribe = {.json = json, .subject = subject};
+    struct vms_page *page = begin_page(&scribe, "tables", "Pauses by kind");
+    vms_render_stream_kinds(page, subject->stats);
+    vms_render_stream_details(page, subject->timeline, subject->stats);
+    vms_json_end_array(json);
+    /* Other gaps are told of beside the charts that they cost. */
+    vms_render_stream_notes(begin_page(&scribe, "notes", ""), subject->stream, VMS_LACKS_YOUNG);
+    vms_json_end_array(json);
+    return !scribe.failed;
+}
+
+bool vms_report_put_overall_tables(struct vms_json_writer *json, const struct vms_analysis *analysis,
+                                   size_t streams) {
+    struct scribe scribe = {.json = json};
+    vms_render_ranking(begin_page(&scribe, "ranking", ""), analysis, streams);
+    vms_json_end_array(json);
+    vms_render_runs(begin_page(&scribe, "runs", ""), analysis->timeline);
+    vms_json_end_array(json);
+    return !scribe.failed;
+}

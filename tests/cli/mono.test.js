@@ -80,6 +80,15 @@ test('a file that cannot be read says why', () => {
   }
 });
 
+test('a damaged first line is reported like any other', () => {
+  for (const [name, length] of [
+    ['mono/m68-oom.log', 40], ['mono/m68-oom.pause-times', 15], ['jsc/jsc-explicit.log', 10], ['jsc/phases/short.txt', 50],
+  ]) {
+    const text = fs.readFileSync(fixture(name), 'utf8');
+    assert.match(summary('-', { input: `${text.slice(0, length)}\n${text}` }).warnings[0], /:1: .*cut short/, name);
+  }
+});
+
 test('several runtimes in one file are separate streams', () => {
   const lines = ['mono/m68-oom.log', 'mono/m68-oom.pause-times', 'jsc/bun-verbose.log', 'jsc/phases/short.txt']
     .map((name) => fs.readFileSync(fixture(name), 'utf8').split('\n'));

@@ -352,7 +352,7 @@ static bool recognises_line(struct vms_span text) {
     struct vms_jsc_request request;
     while (vms_take_through(&rest, "[", NULL)) {
         if (vms_peek(rest) == 'G' &&
-            (vms_jsc_take_old_record(&rest, &head, &tail) ||
+            (vms_starts_with(rest, "GC<0x") || vms_jsc_take_old_record(&rest, &head, &tail) ||
              (vms_jsc_take_head(&rest, &head) && (head.address.len || vms_known(head.capacity_bytes)))))
             return true;
     }

@@ -149,7 +149,7 @@ static void finish(void *opaque, struct vms_sink *out) {
 
 static bool recognises_line(struct vms_span text) {
     struct timing timing;
-    return take_opening(&text, &timing) && take_figures(&text, &timing);
+    return take_opening(&text, &timing);
 }
 
 const struct vms_reader vms_jsc_phases_reader = {

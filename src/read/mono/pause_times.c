@@ -105,8 +105,8 @@ static bool take_line(void *opaque, const struct vms_line *line, struct vms_sink
 }
 
 static bool recognises_line(struct vms_span text) {
-    struct row row;
-    return take_keyword(&text) && parse_row(text, &row);
+    bool major;
+    return take_keyword(&text) && take_flag(&text, &major);
 }
 
 const struct vms_reader vms_sgen_pause_times_reader = {

@@ -421,7 +421,7 @@ static void finish(void *opaque, struct vms_sink *out) {
 
 static bool recognises_line(struct vms_span text) {
     struct vms_sgen_message message;
-    return vms_sgen_parse_message(text, &message) && message.damage != VMS_SGEN_UNREADABLE;
+    return vms_sgen_parse_message(text, &message);
 }
 
 const struct vms_reader vms_sgen_log_reader = {

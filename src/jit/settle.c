@@ -1,0 +1,181 @@
+#include "jit/settle.h"
+
+#include <inttypes.h>
+
+const char *vms_jit_short_place(const struct vms_jit_place *place) {
+    const char *start = place->text;
+    for (const char *c = start; *c; c++)
+        if (*c == '/' || *c == '\\')
+            start = c + 1;
+    return start;
+}
+
+static const char *label_of(struct vms_arena *arena, const struct vms_jit_function *function) {
+    if (!function->name)
+        return function->place ? vms_jit_short_place(function->place) : "(unknown)";
+    if (*function->hash)
+        return vms_arena_printf(arena, "%s#%s", function->name, function->hash);
+    return *function->name ? function->name : VMS_JIT_ANONYMOUS;
+}
+
+/* The runtime's own functions are numbered last, so that they do not make the program's ambiguous. */
+static void label_functions(struct vms_jit_profile *profile, bool internal, struct vms_jit_index *labels,
+                            struct vms_arena *scratch) {
+    struct namesakes {
+        int64_t count, labelled;
+    };
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        struct vms_jit_function *function = profile->functions.items[i];
+        if (function->internal != internal)
+            continue;
+        function->handle = function->label = label_of(&profile->arena, function);
+        struct namesakes *same = vms_jit_entry(labels, vms_span_of(function->label), scratch, sizeof *same);
+        if (same)
+            same->count++;
+    }
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        struct vms_jit_function *function = profile->functions.items[i];
+        struct namesakes *same =
+            function->internal == internal ? vms_jit_find(labels, vms_span_of(function->label)) : NULL;
+        if (!same)
+            continue;
+        same->labelled++;
+        if (same->count > 1)
+            function->handle =
+                vms_arena_printf(&profile->arena, "%s@%" PRId64, function->label, same->labelled);
+    }
+}
+
+static struct vms_jit_instruction *instruction_of(const struct vms_jit_frame *frame) {
+    return frame->function ? vms_jit_instruction_at(&frame->function->bytecode, frame->offset) : NULL;
+}
+
+/* `peaks` is zero for every instruction of the function, before and after. */
+static void tally_counters(const struct vms_jit_compilation *compilation, int64_t *peaks) {
+    const struct vms_jit_instruction *first = compilation->function->bytecode.instructions;
+    for (size_t i = 0; i < compilation->counter_count; i++) {
+        const struct vms_jit_counter *counter = &compilation->counters[i];
+        int64_t *source =
+            &instruction_of(vms_jit_innermost(counter->origin))->source.by_tier[compilation->tier];
+        *source = vms_add(*source, counter->count);
+        int64_t *peak = &peaks[instruction_of(counter->origin.frames) - first];
+        *peak = vms_max(*peak, counter->count);
+    }
+    for (size_t i = 0; i < compilation->counter_count; i++) {
+        struct vms_jit_instruction *root = instruction_of(compilation->counters[i].origin.frames);
+        int64_t *machine = &root->machine.by_tier[compilation->tier];
+        *machine = vms_add(*machine, peaks[root - first]);
+        peaks[root - first] = 0;
+    }
+}
+
+static void tally_exits(const struct vms_jit_compilation *compilation) {
+    for (struct vms_jit_exit *exit = compilation->exits; exit; exit = exit->next) {
+        const struct vms_jit_frame *frame = vms_jit_innermost(exit->origin);
+        struct vms_jit_function *owner = frame->function ? frame->function : compilation->function;
+        owner->exit_count = vms_add(owner->exit_count, exit->count);
+        struct vms_jit_instruction *instruction = instruction_of(frame);
+        if (instruction) {
+            *(instruction->exits ? &instruction->last_exit->next_here : &instruction->exits) = exit;
+            instruction->last_exit = exit;
+        }
+    }
+}
+
+/* Compilations arrive one after another, so a repeat can only be of the last. */
+static void link_once(struct vms_arena *arena, struct vms_jit_link **first, struct vms_jit_link **last,
+                      const struct vms_jit_compilation *compilation) {
+    if (*last && (*last)->compilation == compilation)
+        return;
+    struct vms_jit_link *link = VMS_NEW(arena, struct vms_jit_link, 1);
+    if (!link)
+        return;
+    link->compilation = compilation;
+    *(*last ? &(*last)->next : first) = link;
+    *last = link;
+}
+
+struct inlining {
+    struct vms_jit_profile *profile;
+    struct vms_jit_index
+        sites; /* From a chain of calls and its callee to the last compilation that had it. */
+    struct vms_arena *scratch;
+};
+
+static void tally_origin(struct inlining *inlining, struct vms_jit_compilation *compilation,
+                         struct vms_jit_origin origin) {
+    struct vms_jit_frame chain[VMS_JIT_MAX_INLINE_DEPTH];
+    for (size_t k = 0; k < origin.depth; k++) {
+        struct vms_jit_function *callee = origin.frames[k].function;
+        if (callee)
+            link_once(&inlining->profile->arena, &callee->hosts, &callee->last_host, compilation);
+        chain[k] = (struct vms_jit_frame){.function = callee};
+        struct vms_span key = vms_jit_origin_key((struct vms_jit_origin){chain, k + 1});
+        void **last = callee && k ? vms_jit_slot(&inlining->sites, key, inlining->scratch) : NULL;
+        if (last) {
+            callee->inline_sites += !*last;
+            callee->inlined_copies += *last != compilation;
+            *last = compilation;
+        }
+        chain[k] = origin.frames[k];
+    }
+}
+
+static void tally_inlining(struct inlining *inlining, struct vms_jit_compilation *compilation) {
+    const struct vms_jit_description *descriptions = compilation->descriptions;
+    for (size_t i = 0; i < compilation->description_count; i++)
+        if (i == 0 || descriptions[i].origin.frames != descriptions[i - 1].origin.frames)
+            tally_origin(inlining, compilation, descriptions[i].origin);
+    for (const struct vms_jit_exit *exit = compilation->exits; exit; exit = exit->next)
+        tally_origin(inlining, compilation, exit->origin);
+    for (size_t i = 0; i < compilation->reading_count; i++) {
+        struct vms_jit_function *function = compilation->readings[i].function;
+        link_once(&inlining->profile->arena, &function->readers, &function->last_reader, compilation);
+    }
+}
+
+/* Raises each tier's figure to the instruction's, and the peak to their sum. */
+static void raise_counts(struct vms_jit_counts *most, int64_t *peak, const struct vms_jit_counts *counts) {
+    int64_t sum = 0;
+    for (size_t tier = 0; tier < VMS_JIT_MAX_TIERS; tier++) {
+        most->by_tier[tier] = vms_max(most->by_tier[tier], counts->by_tier[tier]);
+        sum = vms_add(sum, counts->by_tier[tier]);
+    }
+    *peak = vms_max(*peak, sum);
+}
+
+static void tally_function(struct vms_jit_function *function) {
+    for (size_t i = 0; i < function->bytecode.count; i++) {
+        const struct vms_jit_instruction *instruction = &function->bytecode.instructions[i];
+        raise_counts(&function->source_counts, &function->source_peak, &instruction->source);
+        raise_counts(&function->machine_counts, &function->machine_peak, &instruction->machine);
+    }
+    for (const struct vms_jit_compilation *c = function->compilations; c; c = c->next) {
+        function->compiled.by_tier[c->tier]++;
+        function->compile_ns = vms_add(function->compile_ns, c->compile_ns);
+    }
+}
+
+bool vms_jit_settle(struct vms_jit_profile *profile) {
+    struct vms_arena scratch = {0};
+    struct inlining inlining = {.profile = profile, .scratch = &scratch};
+    size_t longest = 1;
+    for (size_t i = 0; i < profile->functions.count; i++)
+        longest = vms_max(longest, profile->functions.items[i]->bytecode.count);
+    int64_t *peaks = VMS_NEW(&scratch, int64_t, longest);
+    for (size_t i = 0; peaks && i < profile->compilations.count; i++) {
+        tally_counters(profile->compilations.items[i], peaks);
+        tally_exits(profile->compilations.items[i]);
+        tally_inlining(&inlining, profile->compilations.items[i]);
+    }
+    for (size_t i = 0; i < profile->functions.count; i++)
+        tally_function(profile->functions.items[i]);
+    struct vms_jit_index labels = {0};
+    label_functions(profile, false, &labels, &scratch);
+    label_functions(profile, true, &labels, &scratch);
+    vms_jit_index_free(&labels);
+    bool ok = !scratch.failed && !profile->arena.failed;
+    vms_jit_index_free(&inlining.sites);
+    vms_arena_free(&scratch);
+    return ok;
+}

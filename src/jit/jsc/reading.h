@@ -1,0 +1,24 @@
+/* reading.h - what the parts of the profile reader share while they read one document. */
+#ifndef VMS_JIT_JSC_READING_H
+#define VMS_JIT_JSC_READING_H
+
+#include "jit/jsc/document.h"
+#include "jit/jsc/jsc.h"
+
+struct vms_jsc_reading {
+    struct vms_jit_profile *profile;
+    size_t first_function, first_compilation; /* Those before came from other documents. */
+    struct vms_jit_index by_uid;
+};
+
+/* The function that the object's bytecodesID names; NULL after an error. */
+struct vms_jit_function *vms_jsc_function_of(const struct vms_jsc_reading *reading,
+                                             const struct vms_node *object);
+
+/* Also gives the compilations their times. */
+bool vms_jsc_read_events(struct vms_jsc_reading *reading, const struct vms_node *events);
+
+/* Adds the megamorphic accesses that the compiler's output shows. */
+void vms_jsc_find_caches(struct vms_jsc_reading *reading);
+
+#endif

@@ -1,0 +1,130 @@
+#include "jit/sources.h"
+
+#include "input/source.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* For all scripts together; past it, places go without their line. */
+#define MOST_SOURCE_BYTES (256 * VMS_MB)
+
+struct search {
+    struct vms_jit_profile *profile;
+    const char *root;
+    VMS_ARRAY(struct vms_jit_place *) places;
+    int64_t bytes_read;
+    struct vms_arena arena;
+};
+
+static bool is_script_name(struct vms_span path) {
+    static const char *const endings[] = {".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"};
+    for (size_t i = 0; i < VMS_COUNT(endings); i++)
+        if (vms_ends_with(path, endings[i]))
+            return true;
+    return false;
+}
+
+/* With forward slashes, and a file: URL's %20 undone. */
+static const char *path_of(const char *script, struct vms_arena *arena) {
+    struct vms_span rest = vms_span_of(script);
+    bool url = vms_take(&rest, "file://");
+    char *path = VMS_NEW(arena, char, rest.len + 1);
+    for (char *to = path; to && rest.len; to++) {
+        struct vms_span digits = {rest.at + 1, vms_min(2, rest.len - 1)};
+        uint64_t byte;
+        bool escaped = url && rest.len > 2 && *rest.at == '%' && vms_take_hex(&digits, &byte) && !digits.len;
+        *to = escaped ? (char)byte : *rest.at == '\\' ? '/' : *rest.at;
+        vms_skip(&rest, escaped ? 3 : 1);
+    }
+    return path ? path : "";
+}
+
+static bool read_script(struct search *search, const char *path, struct vms_span *text) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        status.st_size > MOST_SOURCE_BYTES - search->bytes_read)
+        return false;
+    struct vms_error ignored;
+    struct vms_buffer bytes = {0};
+    struct vms_source *source = vms_source_open(path, &ignored);
+    if (source && vms_source_read_all(source, &bytes, &ignored)) {
+        text->at = vms_arena_copy(&search->profile->arena, vms_buffer_span(&bytes));
+        text->len = search->profile->arena.failed ? 0 : bytes.count;
+    }
+    search->bytes_read += (int64_t)bytes.count;
+    free(bytes.items);
+    if (source)
+        vms_source_close(source);
+    return text->len > 0;
+}
+
+static struct vms_span text_of(struct search *search, const char *script) {
+    const struct vms_span *logged = vms_jit_find(&search->profile->scripts, vms_span_of(script));
+    if (logged)
+        return *logged;
+    struct vms_span text = {0};
+    const char *path = path_of(script, &search->arena);
+    if (!is_script_name(vms_span_of(path)) || strlen(path) > FILENAME_MAX)
+        return text;
+    if (!search->root)
+        read_script(search, path, &text);
+    for (const char *end = path; search->root && end; end = strchr(end + 1, '/'))
+        if (read_script(search, vms_arena_printf(&search->arena, "%s/%s", search->root, end), &text))
+            break;
+    return text;
+}
+
+static void want(struct search *search, const struct vms_jit_place *place) {
+    if (place)
+        search->arena.failed |= !VMS_PUSH(search->places, (struct vms_jit_place *)place);
+}
+
+static int compare_places(const void *a, const void *b) {
+    return vms_jit_compare_places(*(struct vms_jit_place *const *)a, *(struct vms_jit_place *const *)b);
+}
+
+/* Most of the functions in a log ran once, and their files need not be opened. */
+static void list_places(struct search *search) {
+    const struct vms_jit_profile *profile = search->profile;
+    for (size_t i = 0; i < profile->compilations.count; i++) {
+        want(search, profile->compilations.items[i]->function->place);
+        for (const struct vms_jit_exit *exit = profile->compilations.items[i]->exits; exit;
+             exit = exit->next) {
+            const struct vms_jit_frame *frame = vms_jit_innermost(exit->origin);
+            want(search, frame->place);
+            want(search, frame->function ? frame->function->place : NULL);
+        }
+    }
+    for (size_t i = 0; i < profile->caches.count; i++) {
+        want(search, profile->caches.items[i]->site.place);
+        want(search, profile->caches.items[i]->site.function->place);
+    }
+    if (search->places.count)
+        qsort(search->places.items, search->places.count, sizeof(struct vms_jit_place *), compare_places);
+}
+
+bool vms_jit_find_sources(struct vms_jit_profile *profile, const char *root) {
+    struct search search = {.profile = profile, .root = root};
+    list_places(&search);
+    const char *script = NULL;
+    struct vms_span rest = {0};
+    int64_t line = 0;
+    for (size_t i = 0; i < search.places.count; i++) {
+        struct vms_jit_place *place = search.places.items[i];
+        if (place->script != script) {
+            script = place->script;
+            rest = text_of(&search, script);
+            line = 1;
+        }
+        for (; line < place->line && rest.len; line++)
+            if (!vms_take_through(&rest, "\n", NULL))
+                rest.len = 0;
+        if (line == place->line)
+            place->source = rest;
+    }
+    bool ok = !search.arena.failed && !profile->arena.failed;
+    free(search.places.items);
+    vms_arena_free(&search.arena);
+    return ok;
+}

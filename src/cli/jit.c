@@ -1,26 +1,239 @@
+/* jit.c - `vmscope jit`: load a profile, then answer commands from -c, a pipe or a prompt. */
 #include "cli/jit.h"
 
+#include "base/limits.h"
+#include "cli/output.h"
 #include "cli/terminal.h"
+#include "jit/load.h"
+#include "jit/page/page.h"
+#include "jit/prompt/prompt.h"
+#include "jit/sources.h"
+#include "jit/views/json.h"
 
-static int run(const struct vms_arguments *arguments) {
-    return vms_complain("%s is not built yet", arguments->command->name);
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const struct vms_option command_option = {.name = "command",
+                                                 .letter = 'c',
+                                                 .value = "COMMAND",
+                                                 .help = "run this command and exit; may be repeated"};
+static const struct vms_option source_root_option = {
+    .name = "source-root",
+    .value = "DIR",
+    .help = "look for the scripts that a V8 log names under this folder"};
+static const struct vms_option internals_option = {
+    .name = "internals", .help = "also show the runtime's own functions (node:...)"};
+
+struct request {
+    const char *const *paths;
+    size_t count;
+    const char *source_root;
+    bool with_internals;
+};
+
+/* Must not be moved once read. */
+struct loaded {
+    struct vms_jit_profile profile;
+    struct vms_jit_analysis analysis;
+};
+
+static void unload(struct loaded *loaded) {
+    vms_jit_analysis_free(&loaded->analysis);
+    vms_jit_profile_free(&loaded->profile);
 }
 
-static const struct vms_option *const options[] = {NULL};
+static void complain_of_no_records(const struct request *request) {
+    vms_complain("no JIT records in %s%s. To capture some:\n"
+                 "  vmscope run --jit --save DIR -- COMMAND, then vmscope jit DIR\n"
+                 "  node --log-deopt --log-code --log-ic app.js, which writes isolate-*-v8.log\n"
+                 "  jsc -p profile.json app.js\n"
+                 "For a GC log, use 'vmscope summary'.",
+                 vms_source_name(request->paths[0]), request->count > 1 ? " or the other inputs" : "");
+}
 
-const struct vms_command vms_jit_command = {.name = "jit",
-                                            .summary = "",
-                                            .usage = "",
-                                            .description = "",
-                                            .examples = "",
-                                            .options = options,
-                                            .run = run};
+/* Says on stderr what went wrong. Unload it either way. */
+static bool load(const struct request *request, struct loaded *loaded) {
+    struct vms_jit_profile *profile = &loaded->profile;
+    struct vms_jit_loader loader = {0};
+    struct vms_error err;
+    bool ok = true;
+    *loaded = (struct loaded){0};
+    for (size_t i = 0; ok && i < request->count; i++)
+        ok = vms_jit_load_path(&loader, request->paths[i], &err);
+    ok = ok && vms_jit_load_finish(&loader, profile, &err);
+    vms_jit_loader_free(&loader);
+    if (ok && profile->engine &&
+        !(vms_jit_find_sources(profile, request->source_root) &&
+          vms_jit_analyse(profile, request->with_internals, &loaded->analysis)))
+        ok = vms_fail_memory(&err);
+    for (size_t i = 0; i < profile->warnings.count; i++)
+        vms_say("%s", profile->warnings.items[i]);
+    if (profile->warning_count > VMS_MAX_WARNINGS)
+        vms_say("and %" PRId64 " more warnings", profile->warning_count - VMS_MAX_WARNINGS);
+    if (!ok)
+        vms_complain("%s", err.message);
+    else if (!profile->engine)
+        complain_of_no_records(request);
+    return ok && profile->engine;
+}
+
+static void remark(const char *text) {
+    fflush(stdout);
+    vms_say("%s", text);
+}
+
+static bool execute(struct vms_jit_explorer *explorer, struct vms_span line) {
+    struct vms_error err;
+    explorer->view.terminal_columns = vms_terminal_columns(stdout);
+    bool ok = vms_jit_execute(explorer, line, &err);
+    if (!ok)
+        remark(err.message);
+    fflush(stdout);
+    return ok;
+}
+
+static int run_given(struct vms_jit_explorer *explorer, const struct vms_arguments *arguments) {
+    bool ok = true;
+    for (size_t i = 0; i < arguments->all.count && !explorer->finished; i++)
+        if (arguments->all.items[i].option == &command_option)
+            ok &= execute(explorer, vms_span_of(arguments->all.items[i].value));
+    return ok ? VMS_EXIT_OK : VMS_EXIT_ERROR;
+}
+
+/* Returns whether there were any. As in WebKit's viewer, a command that fails does not change the status. */
+static bool run_piped(struct vms_jit_explorer *explorer) {
+    char *line = NULL;
+    size_t capacity = 0;
+    bool any = false;
+    for (ssize_t len;
+         !explorer->finished && !ferror(stdout) && (len = getline(&line, &capacity, stdin)) > 0;) {
+        any |= line[strspn(line, " \t\r\n")] != '\0';
+        execute(explorer, (struct vms_span){line, (size_t)len});
+    }
+    free(line);
+    return any;
+}
+
+static int run_prompt(struct vms_jit_explorer *explorer) {
+    struct vms_jit_prompt *prompt = vms_jit_prompt_new(explorer);
+    if (!prompt)
+        return vms_complain("cannot start the prompt");
+    execute(explorer, vms_span_of("full"));
+    putchar('\n');
+    vms_jit_show_findings(&explorer->view, false);
+    vms_arena_free(&explorer->view.arena);
+    puts("\nTry 'deopts', or 'help' for the commands. Tab completes.");
+    for (const char *line; !explorer->finished && (line = vms_jit_prompt_read(prompt));)
+        execute(explorer, vms_span_of(line));
+    vms_jit_prompt_free(prompt);
+    return VMS_EXIT_OK;
+}
+
+static int explore(const struct vms_jit_analysis *analysis, const struct vms_arguments *arguments) {
+    struct vms_jit_explorer explorer = {
+        .view = {.analysis = analysis, .out = stdout, .colour = vms_terminal_page(stdout, false).colour},
+        .remark = remark};
+    if (vms_argument(arguments, &command_option))
+        return run_given(&explorer, arguments);
+    if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))
+        return run_prompt(&explorer);
+    if (isatty(STDIN_FILENO) || !run_piped(&explorer))
+        return execute(&explorer, vms_span_of("deopts")) ? VMS_EXIT_OK : VMS_EXIT_ERROR;
+    return VMS_EXIT_OK;
+}
+
+static int write_json(const struct vms_jit_analysis *analysis) {
+    struct vms_json_writer json = {.out = stdout, .indent_depth = 2};
+    return vms_jit_write_json(&json, analysis) ? VMS_EXIT_OK : vms_complain("out of memory");
+}
+
+static bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static int run(const struct vms_arguments *arguments) {
+    struct request request = {arguments->operands.items, arguments->operands.count,
+                              vms_argument(arguments, &source_root_option),
+                              vms_argument(arguments, &internals_option)};
+    bool json = vms_argument(arguments, &vms_option_json);
+    if (!request.count)
+        return vms_complain_of_usage(arguments->command, "name a profile or log, or - for standard input");
+    if (json && vms_argument(arguments, &command_option))
+        return vms_complain_of_usage(arguments->command, "--json and -c cannot be used together");
+    if (request.source_root && !is_folder(request.source_root))
+        return vms_complain("--source-root: %s is not a folder", request.source_root);
+    struct loaded loaded;
+    int status = !load(&request, &loaded) ? VMS_EXIT_ERROR
+                 : json                   ? write_json(&loaded.analysis)
+                                          : explore(&loaded.analysis, arguments);
+    unload(&loaded);
+    return status;
+}
+
+static const struct vms_option *const options[] = {&command_option, &vms_option_json, &source_root_option,
+                                                   &internals_option, NULL};
+
+const struct vms_command vms_jit_command = {
+    .name = "jit",
+    .summary = "find out why a hot JavaScript function is slow",
+    .usage = "PROFILE... [-c COMMAND]...\nPROFILE... --json",
+    .description =
+        "Shows which functions the JIT compiled, which lost their optimized code and why, and what to try.\n"
+        "PROFILE is a JavaScriptCore profile (jsc -p, or Bun), the output of node --trace-opt --trace-deopt, "
+        "a "
+        "v8.log (node --log-deopt --log-code --log-ic), or a folder of them. It may be compressed.\n"
+        "On a terminal this lists the functions and gives a prompt, where 'help' lists the commands. "
+        "Commands "
+        "can also be piped in or given with -c. With none of these, it runs 'deopts'.",
+    .examples = "vmscope jit profile.json\n"
+                "vmscope jit isolate-*-v8.log -c deopts -c 'deopts area'\n"
+                "vmscope jit profile.json -c 'display mix DFG' | less\n"
+                "node --trace-opt --trace-deopt app.js | vmscope jit - --json",
+    .options = options,
+    .run = run};
 
 bool vms_is_jit_input(const char *path) {
-    (void)path;
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
+           (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)) && vms_jit_recognises(path);
+}
+
+bool vms_jit_verdict(const char *path, struct vms_page *page) {
+    struct request request = {.paths = &path, .count = 1};
+    struct loaded loaded;
+    bool ok = load(&request, &loaded);
+    if (ok) {
+        struct vms_jit_view view = {.analysis = &loaded.analysis, .out = page->out, .colour = page->colour};
+        vms_page_gap(page);
+        vms_jit_show_findings(&view, false);
+        page->started = true;
+        vms_arena_free(&view.arena);
+    }
+    unload(&loaded);
+    return ok;
+}
+
+static bool write_page(const struct vms_jit_analysis *analysis, const char *path) {
+    struct vms_output output;
+    for (size_t i = 0; i < analysis->profile->inputs.count; i++)
+        if (!vms_output_spares_path(path, analysis->profile->inputs.items[i]))
+            return false;
+    if (!vms_output_open(&output, path))
+        return false;
+    if (vms_jit_write_page(output.file, analysis))
+        return vms_output_commit(&output);
+    vms_output_abandon(&output);
+    vms_complain("out of memory");
     return false;
 }
 
 int vms_jit_report(const char *path, const char *output_path) {
-    return vms_complain("cannot write %s for %s", output_path, path);
+    struct request request = {.paths = &path, .count = 1};
+    struct loaded loaded;
+    bool ok = load(&request, &loaded) && write_page(&loaded.analysis, output_path);
+    unload(&loaded);
+    return ok ? VMS_EXIT_OK : VMS_EXIT_ERROR;
 }

@@ -314,6 +314,9 @@ int vms_rec_add_output(struct vms_recorder *rec, enum vms_rec_form form, const c
 int vms_rec_add_writer(struct vms_recorder *rec, enum vms_rec_form form, vms_rec_writer *write,
                        void *context);
 
+/* A sentence on what the figures leave out, for vmscope to show with them. Copied; at most four are kept. */
+void vms_rec_note(struct vms_recorder *rec, const char *sentence);
+
 /* Output is written when a cycle ends, and after each millisecond of pauses. This writes the rest. */
 void vms_rec_flush(struct vms_recorder *rec);
 
@@ -391,6 +394,7 @@ static inline size_t vms_rec_no_text(size_t unused, char *buffer, size_t size) {
 #define vms_rec_count(...) ((void)VMS_REC_UNUSED(vms_rec_count(__VA_ARGS__)))
 #define vms_rec_worker_time(...) ((void)VMS_REC_UNUSED(vms_rec_worker_time(__VA_ARGS__)))
 #define vms_rec_set(...) ((void)VMS_REC_UNUSED(vms_rec_set(__VA_ARGS__)))
+#define vms_rec_note(...) ((void)VMS_REC_UNUSED(vms_rec_note(__VA_ARGS__)))
 #define vms_rec_flush(...) ((void)VMS_REC_UNUSED(vms_rec_flush(__VA_ARGS__)))
 #endif
 

@@ -85,6 +85,7 @@ static struct {
     int64_t frozen_ns;  /* What the recorder's clock is to read; 0 for the real time. */
     bool in_slice, in_cycle, marked;
     enum phase phase;
+    int64_t number; /* libgc's count of cycles, at the last that was recorded. */
     size_t counted_bytes; /* Allocated by the end of the last cycle. */
 } boehm = {.taken = ATOMIC_FLAG_INIT};
 
@@ -157,7 +158,8 @@ static void take_census(void) {
 
 static void finish_cycle(void) {
     size_t allocated_bytes = GC_get_total_bytes();
-    vms_rec_set(boehm.rec, VMS_REC_NUMBER, (int64_t)GC_get_gc_no());
+    boehm.number = (int64_t)GC_get_gc_no();
+    vms_rec_set(boehm.rec, VMS_REC_NUMBER, boehm.number);
     vms_rec_set(boehm.rec, VMS_REC_COMMITTED_BYTES, (int64_t)GC_get_heap_size());
     vms_rec_set(boehm.rec, VMS_REC_ALLOCATED_BYTES, (int64_t)(allocated_bytes - boehm.counted_bytes));
     boehm.counted_bytes = allocated_bytes;
@@ -235,13 +237,19 @@ __attribute__((constructor)) static void attach(void) {
     });
     if (!boehm.rec)
         return;
+    vms_rec_note(boehm.rec, "Boehm does not report the sweeping, or incremental marking, that it does while allocating.");
     boehm.counted_bytes = GC_get_total_bytes();
+    boehm.number = (int64_t)GC_get_gc_no();
     boehm.earlier_hook = GC_get_on_collection_event();
     GC_set_on_collection_event(on_collection_event);
 }
 
 /* Other threads may still collect. Unhooking would wait for libgc's lock, which this thread may hold. */
 __attribute__((destructor)) static void detach(void) {
-    if (boehm.rec && !atomic_flag_test_and_set(&boehm.taken))
-        vms_rec_destroy(boehm.rec);
+    if (!boehm.rec || atomic_flag_test_and_set(&boehm.taken))
+        return;
+    /* Another thread's collection may be counted already, and not yet reported. */
+    if ((int64_t)GC_get_gc_no() > boehm.number + boehm.in_slice)
+        vms_rec_note(boehm.rec, "Later collections are missing: the program set a collection hook of its own.");
+    vms_rec_destroy(boehm.rec);
 }

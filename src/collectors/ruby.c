@@ -69,10 +69,9 @@ static const char *const stat_names[] = {
 /* A process has one Ruby heap. Hooks run under the VM's lock. */
 static struct {
     struct vms_recorder *rec;
-    VALUE reason_symbols[COUNT(reasons)], stat_symbols[COUNT(stat_names)], gc_by, major_by;
+    VALUE reason_symbols[COUNT(reasons)], stat_symbols[COUNT(stat_names)], gc_by, major_by, tracepoint;
     bool in_slice, in_cycle, swept, young;
     enum phase phase;
-    size_t number;
     int64_t counted_bytes, old_bytes;
 } ruby;
 
@@ -100,7 +99,7 @@ static void end_slice(void) {
     ruby.in_cycle = !ruby.swept;
 }
 
-/* For a cycle whose last slice went unseen: it ran in another Ractor, or never ran before exit. */
+/* Ruby counts a cycle from its start, so one that is cut off in its lazy sweep is counted here too. */
 static void close_cycle(void) {
     if (ruby.in_slice)
         end_slice();
@@ -117,12 +116,11 @@ static void begin_cycle(void) {
     ruby.swept = false;
     ruby.young = NIL_P(major_by);
     ruby.phase = MARK;
-    ruby.number = rb_gc_count();
     begin_slice(reason_of(rb_gc_latest_gc_info(ruby.gc_by), major_by));
 
     int64_t allocated_bytes = bytes_of(ALLOCATED_OBJECTS);
     vms_rec_set(ruby.rec, VMS_REC_YOUNG, ruby.young);
-    vms_rec_set(ruby.rec, VMS_REC_NUMBER, (int64_t)ruby.number);
+    vms_rec_set(ruby.rec, VMS_REC_NUMBER, (int64_t)rb_gc_count());
     vms_rec_set(ruby.rec, VMS_REC_HEAP_BEFORE_BYTES, bytes_of(LIVE_SLOTS));
     vms_rec_set(ruby.rec, VMS_REC_ALLOCATED_BYTES, allocated_bytes - ruby.counted_bytes);
     ruby.counted_bytes = allocated_bytes;
@@ -146,8 +144,6 @@ static void on_event(VALUE tracepoint, void *context) {
     rb_event_flag_t event = rb_tracearg_event_flag(rb_tracearg_from_tracepoint(tracepoint));
     if (event == RUBY_INTERNAL_EVENT_GC_START)
         begin_cycle();
-    else if (event == RUBY_INTERNAL_EVENT_GC_ENTER && ruby.in_cycle && ruby.number != rb_gc_count())
-        close_cycle();
     else if (event == RUBY_INTERNAL_EVENT_GC_ENTER && ruby.in_cycle && !ruby.in_slice)
         begin_slice(ruby.phase == MARK ? MARKING_STEP : SWEEPING_STEP);
     else if (event == RUBY_INTERNAL_EVENT_GC_END_MARK && ruby.in_slice)
@@ -174,6 +170,33 @@ static void prepare_symbols(void) {
     ruby.counted_bytes = bytes_of(ALLOCATED_OBJECTS);
 }
 
+/* As a destructor, this is later than any at_exit block, which may still collect. */
+__attribute__((destructor)) static void detach(void) {
+    close_cycle();
+    vms_rec_destroy(ruby.rec);
+    ruby.rec = NULL;
+}
+
+static void on_new_ractor(VALUE tracepoint, void *context) {
+    (void)tracepoint, (void)context;
+    if (!ruby.rec)
+        return;
+    rb_tracepoint_disable(ruby.tracepoint);
+    vms_rec_note(ruby.rec, "Recording ended when the program started a Ractor.");
+    detach();
+}
+
+/* Collections in other Ractors are not reported, and Ruby 3.1 crashes if it collects with a tracepoint on
+ * while a Ractor is starting. A tracepoint on that one method costs the rest of the program nothing. */
+static void stop_at_first_ractor(void) {
+    if (!rb_const_defined(rb_cObject, rb_intern("Ractor")))
+        return;
+    VALUE watch = rb_tracepoint_new(Qnil, RUBY_EVENT_CALL, on_new_ractor, NULL), keywords = rb_hash_new();
+    rb_gc_register_mark_object(watch);
+    rb_hash_aset(keywords, symbol("target"), rb_obj_method(rb_path2class("Ractor"), symbol("new")));
+    rb_funcallv_kw(watch, rb_intern("enable"), 1, &keywords, RB_PASS_KEYWORDS);
+}
+
 /* RUBYOPT reaches every Ruby that a command starts, and their binary interfaces differ. */
 static bool is_the_ruby_built_for(void) {
     return ruby_api_version[0] == RUBY_API_VERSION_MAJOR && ruby_api_version[1] == RUBY_API_VERSION_MINOR;
@@ -184,6 +207,7 @@ RUBY_FUNC_EXPORTED void Init_vmscope_ruby(void);
 void Init_vmscope_ruby(void) {
     if (ruby.rec || !getenv("VMSCOPE_RECORD") || !is_the_ruby_built_for())
         return;
+    stop_at_first_ractor();
     prepare_symbols();
     ruby.rec = vms_rec_create(&(struct vms_rec_config){
         .size = sizeof(struct vms_rec_config),
@@ -196,17 +220,11 @@ void Init_vmscope_ruby(void) {
         .max_slices = 4096,
         .options = VMS_REC_LAZY_FILES,
     });
+    vms_rec_note(ruby.rec, "Sizes count object slots, not the malloc memory of long strings and arrays.");
     rb_event_flag_t events = RUBY_INTERNAL_EVENT_GC_START | RUBY_INTERNAL_EVENT_GC_END_MARK |
                              RUBY_INTERNAL_EVENT_GC_END_SWEEP | RUBY_INTERNAL_EVENT_GC_ENTER |
                              RUBY_INTERNAL_EVENT_GC_EXIT;
-    VALUE tracepoint = rb_tracepoint_new(Qnil, events, on_event, NULL);
-    rb_gc_register_mark_object(tracepoint);
-    rb_tracepoint_enable(tracepoint);
-}
-
-/* Later than any at_exit block, which may still collect. */
-__attribute__((destructor)) static void detach(void) {
-    close_cycle();
-    vms_rec_destroy(ruby.rec);
-    ruby.rec = NULL;
+    ruby.tracepoint = rb_tracepoint_new(Qnil, events, on_event, NULL);
+    rb_gc_register_mark_object(ruby.tracepoint);
+    rb_tracepoint_enable(ruby.tracepoint);
 }

@@ -236,6 +236,12 @@ void vms_rec_lines_start(struct text *text, const struct vms_recorder *rec, int6
     put(text, "}\n");
 }
 
+void vms_rec_lines_note(struct text *text, const struct vms_recorder *rec, int64_t *sequence, const char *note) {
+    begin_line(text, rec, sequence, "note");
+    put_name(text, "note", note);
+    put(text, "}\n");
+}
+
 static void put_distribution(struct text *text, const struct vms_recorder *rec) {
     struct list windows = {text, "mmu", "[]", false};
     for (size_t i = 0; i < rec->config.mmu_window_count; i++) {

@@ -108,9 +108,13 @@ static void send_all(struct vms_recorder *rec) {
     rec->written_at_ns = rec->now_ns;
 }
 
-static void start(struct output *output) {
-    if (!output->started && output->form == VMS_REC_LINES)
-        vms_rec_lines_start(&output->text, output->rec, &output->sequence);
+/* Writes what must come before the next record. */
+static void catch_up(struct output *output) {
+    const struct vms_recorder *rec = output->rec;
+    if (output->form == VMS_REC_LINES && !output->started)
+        vms_rec_lines_start(&output->text, rec, &output->sequence);
+    while (output->form == VMS_REC_LINES && output->notes_written < rec->note_count)
+        vms_rec_lines_note(&output->text, rec, &output->sequence, rec->notes[output->notes_written++]);
     output->started = true;
 }
 
@@ -121,7 +125,7 @@ void vms_rec_output_notice_fork(struct vms_recorder *rec) {
     int callers_errno = errno;
     for (size_t i = 0; i < rec->output_count; i++) {
         struct output *output = &rec->outputs[i];
-        output->text.used = 0;
+        output->text.used = output->notes_written = 0;
         output->sequence = 0;
         output->started = output->failing = false;
         if (strstr(output->pattern, "%p"))
@@ -141,7 +145,7 @@ void vms_rec_output_write(struct vms_recorder *rec, unsigned happenings) {
         struct output *output = &rec->outputs[i];
         if (!output->started && !(happenings & (PAUSE_ENDED | NURSERY_ENDED | CYCLE_FINISHED)))
             continue;
-        start(output);
+        catch_up(output);
         if (output->form == VMS_REC_LINES) {
             vms_rec_lines_events(&output->text, rec, &output->sequence, happenings);
         } else if (happenings & CYCLE_FINISHED && output->form != VMS_REC_TOTALS) {
@@ -159,6 +163,13 @@ void vms_rec_output_write(struct vms_recorder *rec, unsigned happenings) {
         send_all(rec);
 }
 
+void vms_rec_note(struct vms_recorder *rec, const char *sentence) {
+    if (rec && (!sentence || rec->note_count == MAX_NOTES))
+        misuse(rec, VMS_REC_BAD_ARGUMENT);
+    else if (rec)
+        vms_rec_copy_name(rec->notes[rec->note_count++], NAME_BYTES, sentence);
+}
+
 void vms_rec_flush(struct vms_recorder *rec) {
     if (!rec || !rec->output_count)
         return;
@@ -171,6 +182,8 @@ void vms_rec_output_close(struct vms_recorder *rec) {
         vms_rec_output_notice_fork(rec);
     for (size_t i = 0; i < rec->output_count; i++) {
         struct output *output = &rec->outputs[i];
+        if (output->started)
+            catch_up(output);
         if (output->started && output->form == VMS_REC_LINES)
             vms_rec_lines_end(&output->text, rec, &output->sequence);
         else if (output->started && (output->form == VMS_REC_TEXT || output->form == VMS_REC_TOTALS))
@@ -200,7 +213,7 @@ static struct output *prepare(struct vms_recorder *rec, enum vms_rec_form form, 
 static int enlist(struct output *output) {
     output->rec->output_count++;
     if (!(output->rec->config.options & VMS_REC_LAZY_FILES)) {
-        start(output);
+        catch_up(output);
         send(output, output->text.used);
     }
     return 0;

@@ -21,6 +21,7 @@ enum {
     MAX_STAMPS = 128,
     MAX_LEVELS = 8,
     MAX_OUTPUTS = 4,
+    MAX_NOTES = 4,
     NAME_BYTES = 128,
     PATH_BYTES = 4096,
     MISUSES = VMS_REC_OUTPUT_FAILED + 1
@@ -78,6 +79,7 @@ struct output {
     bool started;             /* This process has written to it. */
     bool failing;             /* The failure has been reported. */
     int64_t sequence;         /* Of the next JSON line. */
+    size_t notes_written;
     char pattern[PATH_BYTES]; /* An absolute path, maybe with %p; empty unless it is a file. */
 };
 
@@ -125,6 +127,8 @@ struct vms_recorder {
     int64_t wall_origin_ns;
     uint64_t timestamp_origin_ns; /* What the 2013 JSON's timestamps count from. */
 
+    size_t note_count;
+    char notes[MAX_NOTES][NAME_BYTES];
     size_t output_count;
     int64_t unwritten_pause_ns, written_at_ns;
     struct output outputs[MAX_OUTPUTS];
@@ -214,6 +218,7 @@ void vms_rec_report(const struct vms_rec_config *config, const char *what, const
 
 /* lines.c. `sequence` is moved on for each line. */
 void vms_rec_lines_start(struct text *text, const struct vms_recorder *rec, int64_t *sequence);
+void vms_rec_lines_note(struct text *text, const struct vms_recorder *rec, int64_t *sequence, const char *note);
 void vms_rec_lines_events(struct text *text, const struct vms_recorder *rec, int64_t *sequence,
                           unsigned happenings);
 void vms_rec_lines_end(struct text *text, const struct vms_recorder *rec, int64_t *sequence);

@@ -27,6 +27,7 @@
     X(ENTRY_COUNTERS, "counters")                                                                            \
     X(ENTRY_COLLECTOR, "collector")                                                                          \
     X(ENTRY_COLLECTOR_VERSION, "version")                                                                    \
+    X(ENTRY_NOTE, "note") \
     X(ENTRY_WALL_ORIGIN, "wall_origin_us")                                                                   \
     X(ENTRY_TIME, "time_ns")                                                                                 \
     X(ENTRY_MISUSES, "misuses")

@@ -16,7 +16,8 @@
 #define OPENING "{" VERSION_KEY
 
 enum {
-    NEWEST_VERSION = 1
+    NEWEST_VERSION = 1,
+    MAX_NOTES = 16 /* More than a recorder writes. */
 };
 
 struct recorder {
@@ -203,6 +204,12 @@ static void read_start(struct recorder *recorder, struct vms_entry *entry, struc
     emit_boundary(recorder, entry, "Recording began", out);
 }
 
+static void read_note(struct recorder *recorder, const struct vms_entry *entry, struct vms_sink *out) {
+    const char *note = kept_text(entry->members[ENTRY_NOTE], out);
+    if (note && recorder->stream->notes.count < MAX_NOTES)
+        vms_sink_note(out, recorder->stream, note);
+}
+
 static void read_end(struct recorder *recorder, struct vms_entry *entry, struct vms_sink *out) {
     /* The other misuses cost nothing that is read here, or show as a gap in the sequence. */
     static const struct {
@@ -260,6 +267,8 @@ static void read_record(struct state *state, struct vms_span text, const struct 
         emit_event(state, recorder, &entry, out);
     else if (is_type(&entry, "start"))
         read_start(recorder, &entry, out);
+    else if (is_type(&entry, "note"))
+        read_note(recorder, &entry, out);
     else if (is_type(&entry, "end"))
         read_end(recorder, &entry, out);
 }

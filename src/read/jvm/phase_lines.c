@@ -17,9 +17,9 @@ struct vms_jvm_phase_line {
     char text[MOST_LINE_BYTES];
 };
 
-void vms_jvm_keep_phase_line(struct vms_jvm_phase_lines *kept, struct vms_sink *out, int64_t id,
-                             struct vms_span brackets, struct vms_span message) {
-    struct vms_span whole = vms_span_between(brackets.at, vms_span_end(message));
+void vms_jvm_keep_phase_line(struct vms_jvm_phase_lines *kept, struct vms_sink *out, struct vms_span brackets,
+                             const struct vms_jvm_message *message) {
+    struct vms_span whole = vms_span_between(brackets.at, vms_span_end(message->text));
     /* Under gc*=trace most lines are tables of figures, which must not crowd the phases out. */
     if (kept->lines.count == MOST_LINES || whole.len > MOST_LINE_BYTES ||
         (kept->lines.count > MOST_LINES / 4 && !vms_find(brackets, "phases")))
@@ -29,9 +29,9 @@ void vms_jvm_keep_phase_line(struct vms_jvm_phase_lines *kept, struct vms_sink *
         return;
     }
     struct vms_jvm_phase_line *line = &kept->lines.items[kept->lines.count++];
-    line->id = id;
+    line->id = message->id;
     line->brackets_length = (uint16_t)brackets.len;
-    line->message_at = (uint16_t)(message.at - whole.at);
+    line->message_at = (uint16_t)(message->text.at - whole.at);
     line->length = (uint16_t)whole.len;
     memmove(line->text, whole.at, whole.len); /* gcc would turn a bounded memcpy into a slow `rep movs`. */
 }
@@ -48,7 +48,7 @@ static enum vms_jvm_rank rank_of(struct vms_span name, bool below_info) {
 static void read_line(struct vms_jvm_phases *phases, struct vms_sink *out, struct vms_span brackets,
                       struct vms_span text) {
     struct vms_jvm_decorations decorations;
-    vms_jvm_read_decorations(brackets, &decorations);
+    vms_jvm_read_level_and_tags(brackets, &decorations);
     bool tagged = decorations.tags.len > 0;
     if (tagged && !vms_starts_with(decorations.tags, "gc,phases"))
         return;

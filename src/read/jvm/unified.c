@@ -20,9 +20,19 @@ enum {
     MOST_IDS_SKIPPED = 3
 };
 
+/* Where the last line's message began. Padding keeps the brackets one length for long stretches, and a
+ * collection has a dozen lines or more, so most lines have the same "] GC(1234) " in the same place.
+ * Comparing that in two words takes a quarter of the instructions of reading it. */
+struct layout {
+    size_t brackets_length; /* 0 if there is nothing to go by. */
+    size_t message_at;
+    int64_t id;
+    uint64_t head, tail; /* The first and last eight bytes of "] GC(1234) ". */
+};
+
 struct unified {
     struct vms_jvm_runs runs;
-    size_t brackets_length; /* Of the last line: padding keeps it the same for long stretches. */
+    struct layout last;
     bool has_pids;
 };
 
@@ -42,17 +52,51 @@ VMS_INLINE bool take_id(struct vms_span *text, int64_t *id) {
     return true;
 }
 
-VMS_INLINE struct parts split_at(struct vms_span text, size_t brackets_length) {
+VMS_INLINE void set_message(struct vms_jvm_message *message, struct vms_span text) {
+    bool lettered =
+        text.len > 2 && text.at[1] == ':' && (text.at[0] == 'y' || text.at[0] == 'Y' || text.at[0] == 'O');
+    message->generation = lettered ? text.at[0] : '\0';
+    message->text.at = text.at + (lettered ? 3 : 0);
+    message->text.len = text.len - (lettered ? 3 : 0);
+}
+
+static struct parts split_at(struct vms_span text, size_t brackets_length) {
     struct parts parts = {.brackets = {text.at, brackets_length}, .message.id = VMS_ABSENT};
     vms_skip(&text, brackets_length);
     vms_take(&text, " ");
-    if (take_id(&text, &parts.message.id) && text.len > 2 && text.at[1] == ':' &&
-        (text.at[0] == 'y' || text.at[0] == 'Y' || text.at[0] == 'O')) {
-        parts.message.generation = text.at[0];
-        vms_skip(&text, 3);
-    }
-    parts.message.text = text;
+    if (take_id(&text, &parts.message.id))
+        set_message(&parts.message, text);
+    else
+        parts.message.text = text;
     return parts;
+}
+
+VMS_INLINE uint64_t word_at(const char *at) {
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return word;
+}
+
+VMS_INLINE bool split_as_before(const struct layout *last, struct vms_span text, struct parts *parts) {
+    if (!last->brackets_length || text.len <= last->message_at || text.at[0] != '[' ||
+        word_at(text.at + last->brackets_length - 1) != last->head ||
+        word_at(text.at + last->message_at - sizeof last->tail) != last->tail)
+        return false;
+    parts->brackets = (struct vms_span){text.at, last->brackets_length};
+    parts->message.id = last->id;
+    set_message(&parts->message, (struct vms_span){text.at + last->message_at, text.len - last->message_at});
+    return true;
+}
+
+static void remember(struct layout *last, const struct parts *parts) {
+    const char *start = parts->brackets.at,
+               *message = parts->message.text.at - (parts->message.generation ? 3 : 0);
+    size_t length = (size_t)(message - vms_span_end(parts->brackets)) + 1;
+    last->brackets_length = 0;
+    if (parts->brackets.len && length >= sizeof last->head && length <= 2 * sizeof last->head &&
+        message[-1] == ' ')
+        *last = (struct layout){parts->brackets.len, (size_t)(message - start), parts->message.id,
+                                word_at(message - length), word_at(message - sizeof last->tail)};
 }
 
 static struct parts split(struct vms_span text) {
@@ -203,7 +247,6 @@ static bool is_unwanted(struct vms_jvm *jvm, const struct vms_jvm_message *messa
 
 VMS_INLINE void take_detail(struct vms_jvm_run *run, const struct parts *parts) {
     struct vms_jvm *jvm = &run->jvm;
-    struct vms_span text = parts->message.text;
     int64_t id = parts->message.id;
     struct vms_jvm_change change;
     /* A concurrent cycle's lines come in between a pause's. */
@@ -213,10 +256,11 @@ VMS_INLINE void take_detail(struct vms_jvm_run *run, const struct parts *parts) 
     }
     if (jvm->collector->take_detail(jvm, &parts->message))
         return;
+    struct vms_span text = parts->message.text;
     if (vms_take(&text, "Metaspace: ") && vms_jvm_take_change(&text, &change))
         vms_jvm_set_metaspace(&jvm->details, change);
     else if (!vms_starts_with(text, "Using "))
-        vms_jvm_keep_phase_line(&run->phase_lines, jvm->out, id, parts->brackets, text);
+        vms_jvm_keep_phase_line(&run->phase_lines, jvm->out, parts->brackets, &parts->message);
 }
 
 /* A line with a GC id. */
@@ -302,20 +346,17 @@ static bool take_other_line(struct unified *unified, const struct parts *parts, 
 
 static bool take_line(void *state, const struct vms_line *line, struct vms_sink *out) {
     struct unified *unified = state;
-    struct vms_span text = line->text;
-    size_t length = unified->brackets_length;
     struct parts parts;
-    if (length && text.len > length + 3 && text.at[0] == '[' && memcmp(text.at + length - 1, "] GC(", 5) == 0)
-        parts = split_at(text, length);
-    else
-        parts = split(text);
-    if (!vms_known(parts.message.id)) {
+    if (!split_as_before(&unified->last, line->text, &parts)) {
+        parts = split(line->text);
         struct parts glued;
-        if (!split_glued(text, &glued))
-            return take_other_line(unified, &parts, line, out);
-        parts = glued;
+        if (!vms_known(parts.message.id)) {
+            if (!split_glued(line->text, &glued))
+                return take_other_line(unified, &parts, line, out);
+            parts = glued;
+        }
+        remember(&unified->last, &parts);
     }
-    unified->brackets_length = parts.brackets.len;
 
     struct vms_jvm_run *run = unified->runs.items[0];
     if (!run || unified->has_pids) {

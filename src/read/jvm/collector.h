@@ -80,14 +80,12 @@ union vms_jvm_memory {
         bool swept;
     } cms;
     struct {
-        bool noted, has_last_used;
-        int64_t last_used_bytes;
+        bool noted;
         uint32_t reports; /* Lines that have given the heap's size after a collection. */
     } zgc;
     struct {
         struct vms_event trigger; /* Its cause and flags. */
-        bool upgraded, passive, has_last_used;
-        int64_t last_used_bytes;
+        bool upgraded, passive;
     } shenandoah;
 };
 

@@ -6,13 +6,6 @@
 /* `timemillis` and `uptimemillis` look alike; no JVM has been up for the 31 years that this is. */
 #define EPOCH_MILLIS_FROM INT64_C(1000000000000)
 
-size_t vms_jvm_brackets_length(struct vms_span text) {
-    struct vms_span rest = text;
-    while (vms_peek(rest) == '[' && vms_take_through(&rest, "]", NULL)) {
-    }
-    return text.len - rest.len;
-}
-
 static void read_millis(int64_t millis, struct vms_jvm_decorations *decorations) {
     if (millis < VMS_SCALED_MAX / VMS_MS && !vms_known(decorations->uptime_ns))
         decorations->uptime_ns = millis * VMS_MS;

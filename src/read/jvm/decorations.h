@@ -16,9 +16,6 @@ struct vms_jvm_decorations {
     struct vms_span tags; /* With their padding and "]". Empty if there are none. */
 };
 
-/* The length of the brackets that `text` starts with, whatever they hold. */
-size_t vms_jvm_brackets_length(struct vms_span text);
-
 /* False, with nothing known, if the brackets are not the JVM's. No brackets at all are fine. */
 bool vms_jvm_read_decorations(struct vms_span brackets, struct vms_jvm_decorations *decorations);
 

@@ -11,6 +11,10 @@
 
 #define NO_STAMPS ((struct vms_jvm_stamps){.uptime_ns = VMS_ABSENT, .id = VMS_ABSENT})
 
+enum {
+    LONGEST_BRACKET = 512
+};
+
 struct legacy {
     struct vms_jvm_records records;
     bool rotated; /* The last line said that a new file begins, so the header that follows is no restart. */
@@ -54,51 +58,47 @@ static bool take_uptime(struct vms_span *text, int64_t *ns) {
     return true;
 }
 
-/* "0.0482061 secs]", or Shenandoah's "3.341 ms]". */
-static bool take_duration(struct vms_span *text, int64_t *ns) {
-    struct vms_span rest = *text;
-    if (!vms_jvm_take_decimal(&rest, VMS_SECOND, ns) || !vms_take(&rest, " secs]")) {
-        rest = *text;
-        if (!vms_jvm_take_decimal(&rest, VMS_MS, ns) || !vms_take(&rest, " ms]"))
+/* ", 0.0482061 secs]", or Shenandoah's ", 3.341 ms]". */
+static bool take_duration(struct scan *scan) {
+    struct vms_span rest = scan->rest;
+    int64_t ns;
+    if (!vms_ends_with(vms_span_between(scan->line->text.at, rest.at), ", ") ||
+        !vms_jvm_take_decimal(&rest, VMS_SECOND, &ns))
+        return false;
+    bool seven_decimals = rest.at - scan->rest.at >= (ptrdiff_t)strlen("0.0000000");
+    if (!vms_take(&rest, " secs]")) {
+        if (!vms_jvm_is_timed_in_ms(scan->records) || !vms_take(&rest, " ms]"))
             return false;
+        ns /= VMS_SECOND / VMS_MS;
     }
-    *text = rest;
-    return true;
-}
-
-static void close_timed(struct scan *scan, int64_t ns, const char *number) {
-    struct vms_span before = vms_span_between(scan->line->text.at, number);
+    scan->rest = rest;
     if (vms_jvm_close_bracket(scan->records, ns, scan->line)) {
-        scan->ours |= scan->records->jvm.collector != NULL && vms_ends_with(before, ", ");
-    } else if (vms_ends_with(before, ", ") &&
-               scan->rest.at - number >= (ptrdiff_t)strlen("0.0000000 secs]")) {
+        scan->ours |= scan->records->jvm.collector != NULL;
+    } else if (seven_decimals && (rest.len == 0 || vms_starts_with(rest, " [Times"))) {
         struct vms_jvm *jvm = vms_jvm_records_process(scan->records);
-        /* The brackets inside the same lost record end this way too. */
-        if (!vms_find(scan->rest, " secs]") || vms_starts_with(scan->rest, " [Times"))
-            vms_sink_damage(jvm->out, jvm->stream, vms_sink_place(jvm->out, scan->line->number),
-                            "a record ends here, but its start is missing or not understood; skipped");
+        vms_sink_damage(jvm->out, jvm->stream, vms_sink_place(jvm->out, scan->line->number),
+                        "a record ends here, but its start is missing or not understood; skipped");
         scan->ours = true;
     }
+    return true;
 }
 
 static void take_number(struct scan *scan) {
     struct vms_span *rest = &scan->rest;
-    const char *number = rest->at;
     size_t digits = 0;
     while (digits < rest->len && vms_is_digit(rest->at[digits]))
         digits++;
     char next = digits < rest->len ? rest->at[digits] : '\0';
     struct vms_jvm_change change = VMS_JVM_NO_CHANGE;
     struct vms_span sizes = *rest;
-    int64_t ns;
     if (next == '-' && digits == 4 && vms_take_stamp(rest, &scan->stamps.wall))
         return;
     if ((next == '.' || next == ',') && take_uptime(rest, &scan->stamps.uptime_ns))
         return;
     scan->stamps = NO_STAMPS;
-    if ((next == '.' || next == ',') && take_duration(rest, &ns)) {
-        close_timed(scan, ns, number);
-    } else if (vms_jvm_take_change(rest, &change)) {
+    if ((next == '.' || next == ',') && take_duration(scan))
+        return;
+    if (vms_jvm_take_change(rest, &change)) {
         vms_jvm_take_sizes(scan->records, change);
     } else if (vms_jvm_take_size(&sizes, &change.after) && vms_take(&sizes, "(") &&
                vms_jvm_take_size(&sizes, &change.capacity) && vms_take(&sizes, "),")) {
@@ -143,7 +143,9 @@ static void take_cpu_times(struct scan *scan) {
 static void open_bracket(struct scan *scan) {
     struct vms_jvm_records *records = scan->records;
     struct vms_jvm_change heap;
-    struct vms_span jdk6 = scan->rest; /* "[ 12M->3M(64M)]" */
+    /* So that a huge line of brackets that never close is not searched to its end for each. */
+    struct vms_span text = {scan->rest.at, (size_t)vms_min((int64_t)scan->rest.len, LONGEST_BRACKET)};
+    struct vms_span jdk6 = text; /* "[ 12M->3M(64M)]" */
     if (vms_take(&scan->rest, "Times: ")) {
         take_cpu_times(scan);
     } else if (vms_take(&scan->rest, "Eden: ")) {
@@ -151,8 +153,11 @@ static void open_bracket(struct scan *scan) {
     } else if (records->pause.state == VMS_JVM_CLOSED && vms_take(&jdk6, " ") &&
                vms_jvm_take_change(&jdk6, &heap)) {
         records->pause.step.heap = heap;
-    } else if (!vms_jvm_open_bracket(records, &scan->rest, &scan->stamps, scan->line)) {
-        return;
+    } else {
+        bool ours = vms_jvm_open_bracket(records, &text, &scan->stamps, scan->line);
+        vms_skip(&scan->rest, (size_t)(text.at - scan->rest.at));
+        if (!ours)
+            return;
     }
     scan->ours = true;
 }
@@ -264,6 +269,9 @@ static bool take_line(void *state, const struct vms_line *line, struct vms_sink 
     ours |= scan_line(records, text, line);
     if (!records->jvm.collector)
         return ours;
+    struct vms_span region = vms_trim(text); /* In a listing of G1's heap. */
+    if (vms_take(&region, "region size ") && records->jvm.stream)
+        return vms_jvm_take_size(&region, &records->jvm.stream->region_bytes);
     if (vms_starts_with(text, "Trigger: ") || vms_starts_with(text, "Cancelling GC: ")) {
         const struct vms_jvm_message message = {.text = text, .id = VMS_ABSENT};
         vms_jvm_infer_collector(&records->jvm, text);

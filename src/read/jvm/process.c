@@ -19,7 +19,7 @@ void vms_jvm_start(struct vms_jvm *jvm, int64_t pid) {
         jvm->stream->pid = pid;
     jvm->collector = &vms_jvm_unknown;
     jvm->now_ns = jvm->last_pause_end_ns = jvm->unclaimed_pause_ns = VMS_ABSENT;
-    jvm->last_pause_id = jvm->cycles.closed_id = VMS_ABSENT;
+    jvm->last_pause_id = jvm->cycles.closed_id = jvm->last_used_bytes = VMS_ABSENT;
     jvm->highest_pause_id = -1;
 }
 
@@ -32,6 +32,17 @@ void vms_jvm_finish(struct vms_jvm *jvm) {
     vms_jvm_free_phases(&jvm->phases);
     vms_jvm_free_phases(&jvm->inner_phases);
     *jvm = (struct vms_jvm){.out = jvm->out};
+}
+
+void vms_jvm_skip_gap(struct vms_jvm *jvm) {
+    vms_jvm_release_inner(jvm);
+    for (size_t i = 0; i < VMS_COUNT(jvm->cycles.slots); i++)
+        vms_jvm_close_cycle(jvm, &jvm->cycles.slots[i]);
+    jvm->cycles.floor = (struct vms_jvm_floor){.bytes = VMS_ABSENT};
+    jvm->last_used_bytes = VMS_ABSENT;
+    jvm->next_flags |= VMS_AFTER_GAP;
+    vms_sink_note(jvm->out, jvm->stream,
+                  "Some collections are missing from this log, so its totals and share of time are too low.");
 }
 
 int64_t vms_jvm_time(struct vms_jvm *jvm, int64_t uptime_ns, struct vms_stamp wall) {

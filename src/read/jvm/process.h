@@ -40,6 +40,7 @@ struct vms_jvm {
     vms_serial last_pause;
     int64_t last_pause_id, highest_pause_id, last_pause_end_ns;
     int64_t unclaimed_pause_ns; /* Pause time since the last safepoint line; absent if there was no pause. */
+    int64_t last_used_bytes;    /* The heap as a concurrent collector last reported it; may be absent. */
     unsigned next_flags;        /* For the next event, whatever it is. */
 
     struct vms_jvm_title titles[8];
@@ -52,6 +53,9 @@ void vms_jvm_start(struct vms_jvm *jvm, int64_t pid);
 
 /* Emits whatever is half read and frees all, leaving it as if zeroed but for `out`. */
 void vms_jvm_finish(struct vms_jvm *jvm);
+
+/* Records are missing here: ends what was under way, so that nothing is joined across the gap. */
+void vms_jvm_skip_gap(struct vms_jvm *jvm);
 
 /* A line's time on the stream's clock, or absent. Either argument may be missing. */
 int64_t vms_jvm_time(struct vms_jvm *jvm, int64_t uptime_ns, struct vms_stamp wall);

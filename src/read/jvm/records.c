@@ -307,6 +307,13 @@ static void close_pause(struct vms_jvm_records *records, int64_t ns, const struc
         vms_jvm_flush_pause(records);
 }
 
+bool vms_jvm_is_timed_in_ms(const struct vms_jvm_records *records) {
+    if (!records->depth)
+        return false;
+    const struct vms_jvm_bracket *bracket = &records->brackets[records->depth - 1];
+    return bracket->kind == VMS_JVM_CONCURRENT || vms_starts_with(vms_span_of(bracket->name), "Pause ");
+}
+
 bool vms_jvm_close_bracket(struct vms_jvm_records *records, int64_t ns, const struct vms_line *line) {
     if (!records->depth)
         return false;

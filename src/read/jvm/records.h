@@ -72,6 +72,9 @@ bool vms_jvm_begins_record(struct vms_span text);
 bool vms_jvm_open_bracket(struct vms_jvm_records *records, struct vms_span *text,
                           const struct vms_jvm_stamps *stamps, const struct vms_line *line);
 
+/* Whether the innermost bracket is Shenandoah's, which alone end in milliseconds. */
+bool vms_jvm_is_timed_in_ms(const struct vms_jvm_records *records);
+
 /* `ns` is the duration just before the "]"; absent if there is none. Returns whether a record was open. */
 bool vms_jvm_close_bracket(struct vms_jvm_records *records, int64_t ns, const struct vms_line *line);
 

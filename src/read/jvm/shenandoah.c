@@ -116,11 +116,9 @@ static char cut_notes(struct vms_jvm *jvm, struct vms_span *title) {
 static void count_allocation(struct vms_jvm *jvm, struct vms_record *record, struct vms_jvm_change heap) {
     if (!vms_known(heap.after))
         return;
-    if (jvm->memory.shenandoah.has_last_used && !(jvm->next_flags & VMS_AFTER_GAP))
-        vms_record_add(record, VMS_ALLOCATED,
-                       vms_max(heap.before - jvm->memory.shenandoah.last_used_bytes, 0));
-    jvm->memory.shenandoah.has_last_used = true;
-    jvm->memory.shenandoah.last_used_bytes = heap.after;
+    if (vms_known(jvm->last_used_bytes))
+        vms_record_add(record, VMS_ALLOCATED, vms_max(heap.before - jvm->last_used_bytes, 0));
+    jvm->last_used_bytes = heap.after;
 }
 
 static void take_stop_the_world(struct vms_jvm *jvm, const struct vms_jvm_step *step, bool full) {

@@ -9,6 +9,7 @@
  */
 #include "read/jvm/failures.h"
 #include "read/jvm/header.h"
+#include "read/jvm/parts.h"
 #include "read/jvm/readers.h"
 #include "read/jvm/runs.h"
 #include "read/jvm/safepoints.h"
@@ -20,119 +21,23 @@ enum {
     MOST_IDS_SKIPPED = 3
 };
 
-/* Where the last line's message began. Padding keeps the brackets one length for long stretches, and a
- * collection has a dozen lines or more, so most lines have the same "] GC(1234) " in the same place.
- * Comparing that in two words takes a quarter of the instructions of reading it. */
-struct layout {
-    size_t brackets_length; /* 0 if there is nothing to go by. */
-    size_t message_at;
-    int64_t id;
-    uint64_t head, tail; /* The first and last eight bytes of "] GC(1234) ". */
-};
-
 struct unified {
     struct vms_jvm_runs runs;
-    struct layout last;
-    bool has_pids;
+    struct vms_jvm_layout last;
+    bool has_brackets, has_pids;
 };
 
-struct parts {
-    struct vms_span brackets;
-    struct vms_jvm_message message;
-};
-
-VMS_INLINE bool take_id(struct vms_span *text, int64_t *id) {
-    struct vms_span rest = *text;
-    int64_t number;
-    if (!vms_take(&rest, "GC(") || !vms_take_int(&rest, &number) || !vms_take(&rest, ")"))
-        return false;
-    vms_take(&rest, " ");
-    *id = number;
-    *text = rest;
-    return true;
-}
-
-VMS_INLINE void set_message(struct vms_jvm_message *message, struct vms_span text) {
-    bool lettered =
-        text.len > 2 && text.at[1] == ':' && (text.at[0] == 'y' || text.at[0] == 'Y' || text.at[0] == 'O');
-    message->generation = lettered ? text.at[0] : '\0';
-    message->text.at = text.at + (lettered ? 3 : 0);
-    message->text.len = text.len - (lettered ? 3 : 0);
-}
-
-static struct parts split_at(struct vms_span text, size_t brackets_length) {
-    struct parts parts = {.brackets = {text.at, brackets_length}, .message.id = VMS_ABSENT};
-    vms_skip(&text, brackets_length);
-    vms_take(&text, " ");
-    if (take_id(&text, &parts.message.id))
-        set_message(&parts.message, text);
-    else
-        parts.message.text = text;
-    return parts;
-}
-
-VMS_INLINE uint64_t word_at(const char *at) {
-    uint64_t word;
-    memcpy(&word, at, sizeof word);
-    return word;
-}
-
-VMS_INLINE bool split_as_before(const struct layout *last, struct vms_span text, struct parts *parts) {
-    if (!last->brackets_length || text.len <= last->message_at || text.at[0] != '[' ||
-        word_at(text.at + last->brackets_length - 1) != last->head ||
-        word_at(text.at + last->message_at - sizeof last->tail) != last->tail)
-        return false;
-    parts->brackets = (struct vms_span){text.at, last->brackets_length};
-    parts->message.id = last->id;
-    set_message(&parts->message, (struct vms_span){text.at + last->message_at, text.len - last->message_at});
-    return true;
-}
-
-static void remember(struct layout *last, const struct parts *parts) {
-    const char *start = parts->brackets.at,
-               *message = parts->message.text.at - (parts->message.generation ? 3 : 0);
-    size_t length = (size_t)(message - vms_span_end(parts->brackets)) + 1;
-    last->brackets_length = 0;
-    if (parts->brackets.len && length >= sizeof last->head && length <= 2 * sizeof last->head &&
-        message[-1] == ' ')
-        *last = (struct layout){parts->brackets.len, (size_t)(message - start), parts->message.id,
-                                word_at(message - length), word_at(message - sizeof last->tail)};
-}
-
-static struct parts split(struct vms_span text) {
-    vms_skip_spaces(&text);
-    return split_at(text, vms_jvm_brackets_length(text));
-}
-
-/* On standard output a line can follow whatever the program wrote last:
- *     Exception in thread "main" [0.156s][info][gc] GC(2) Pause Full (G1 Compaction Pause) ...
- */
-static bool split_glued(struct vms_span text, struct parts *parts) {
-    const char *mark = vms_find(text, "GC(");
-    if (!mark)
-        return false;
-    const char *end = mark > text.at && mark[-1] == ' ' ? mark - 1 : mark, *start = end;
-    while (start > text.at && start[-1] == ']') {
-        const char *open = memrchr(text.at, '[', (size_t)(start - text.at));
-        struct vms_jvm_decorations decorations;
-        if (!open || end - open > 400 || !vms_jvm_read_decorations(vms_span_between(open, end), &decorations))
-            break;
-        start = open;
-    }
-    *parts = split_at(vms_span_between(start, vms_span_end(text)), (size_t)(end - start));
-    return vms_known(parts->message.id) && (start < end || vms_starts_with(parts->message.text, "Pause ") ||
-                                            vms_jvm_zgc.claims(parts->message.text));
+static bool is_stall(const struct vms_jvm_parts *parts) {
+    return vms_starts_with(parts->message.text, "Allocation Stall (");
 }
 
 static bool recognises_line(struct vms_span text) {
-    struct parts parts = split(text);
+    struct vms_jvm_parts parts = vms_jvm_split(text);
+    struct vms_jvm_decorations decorations;
     if (vms_known(parts.message.id) || vms_jvm_opens_run(parts.message.text))
         return true;
-    struct vms_jvm_decorations decorations;
-    if (parts.brackets.len && vms_jvm_read_decorations(parts.brackets, &decorations) &&
-        vms_jvm_has_gc_tags(&decorations))
-        return true;
-    return split_glued(text, &parts);
+    return parts.brackets.len && vms_jvm_read_decorations(parts.brackets, &decorations) &&
+           (vms_jvm_has_gc_tags(&decorations) || is_stall(&parts));
 }
 
 static bool is_another_run(struct vms_jvm_run *run, int64_t id,
@@ -140,12 +45,12 @@ static bool is_another_run(struct vms_jvm_run *run, int64_t id,
     if (vms_jvm_find_cycle(&run->jvm, id))
         return false;
     return vms_jvm_clock_restarted(&run->jvm, decorations->uptime_ns, decorations->wall) ||
-           (id == 0 && run->highest_id > 1 && run->jvm.cycles.closed_id != 0 && !run->jvm.wall_zero.kind);
+           (id == 0 && run->highest_id > 1 && run->jvm.cycles.closed_id != 0);
 }
 
 static void follow_ids(struct vms_jvm_run *run, int64_t id, struct vms_place place) {
     if (vms_known(id) && vms_known(run->highest_id) && id - run->highest_id - 1 > MOST_IDS_SKIPPED) {
-        run->jvm.next_flags |= VMS_AFTER_GAP;
+        vms_jvm_skip_gap(&run->jvm);
         vms_sink_warn(run->jvm.out, place, "GC(%" PRId64 ") to GC(%" PRId64 ") are missing before this line",
                       run->highest_id + 1, id - 1);
     }
@@ -193,7 +98,8 @@ static void begin_pause(struct vms_jvm_run *run, const struct vms_jvm_message *m
     vms_jvm_clear_phase_lines(&run->phase_lines);
 }
 
-static void take_step(struct vms_jvm_run *run, const struct parts *parts, const struct vms_line *line) {
+static void take_step(struct vms_jvm_run *run, const struct vms_jvm_parts *parts,
+                      const struct vms_line *line) {
     struct vms_jvm *jvm = &run->jvm;
     struct vms_jvm_step step = {
         .message = parts->message,
@@ -245,7 +151,7 @@ static bool is_unwanted(struct vms_jvm *jvm, const struct vms_jvm_message *messa
            !vms_sink_wants_phases(jvm->out, 0) && vms_jvm_find_cycle(jvm, message->id);
 }
 
-VMS_INLINE void take_detail(struct vms_jvm_run *run, const struct parts *parts) {
+VMS_INLINE void take_detail(struct vms_jvm_run *run, const struct vms_jvm_parts *parts) {
     struct vms_jvm *jvm = &run->jvm;
     int64_t id = parts->message.id;
     struct vms_jvm_change change;
@@ -264,7 +170,7 @@ VMS_INLINE void take_detail(struct vms_jvm_run *run, const struct parts *parts) 
 }
 
 /* A line with a GC id. */
-VMS_INLINE void take_collection_line(struct vms_jvm_run *run, const struct parts *parts,
+VMS_INLINE void take_collection_line(struct vms_jvm_run *run, const struct vms_jvm_parts *parts,
                                      const struct vms_line *line) {
     struct vms_jvm *jvm = &run->jvm;
     struct vms_span text = parts->message.text;
@@ -301,61 +207,67 @@ static bool take_safepoint_line(struct vms_jvm_run *run, const struct vms_jvm_de
     return true;
 }
 
-/* A line with no GC id, which may not be the JVM's at all. */
-static bool take_other_line(struct unified *unified, const struct parts *parts, const struct vms_line *line,
-                            struct vms_sink *out) {
-    struct vms_jvm_decorations decorations;
-    struct vms_span text = parts->message.text;
-    bool may_be_ours = vms_jvm_read_decorations(parts->brackets, &decorations);
-    bool tagged = vms_jvm_has_gc_tags(&decorations), opens = may_be_ours && vms_jvm_opens_run(text);
-    if (!tagged && !opens)
-        decorations.pid_may_be_tid = true;
-    if (!tagged && !opens && !unified->runs.count)
-        return false;
-    unified->has_pids |= (tagged || opens) && vms_known(decorations.pid);
-    struct vms_jvm_run *run = vms_jvm_run_of(&unified->runs, out, &decorations, opens);
-    if (!run)
-        return true;
+/* Headers, stalls, triggers and the like. */
+static bool take_message(struct vms_jvm_run *run, const struct vms_jvm_parts *parts,
+                         const struct vms_jvm_decorations *decorations, const struct vms_line *line) {
     struct vms_jvm *jvm = &run->jvm;
-    if (opens && (vms_known(run->highest_id) || (jvm->collector_named && vms_jvm_is_banner(text))))
-        vms_jvm_restart(run, &decorations);
-    if (vms_jvm_take_out_of_memory(jvm, line))
-        return true;
-    if (!may_be_ours || (decorations.tags.len && !tagged))
-        return false;
-    if (opens)
-        vms_jvm_time(jvm, decorations.uptime_ns, decorations.wall);
+    struct vms_span text = parts->message.text;
+    bool tagged = vms_jvm_has_gc_tags(decorations);
     if ((!vms_known(run->highest_id) && vms_jvm_take_header(jvm, text)) ||
-        take_safepoint_line(run, &decorations, text, line))
+        take_safepoint_line(run, decorations, text, line))
         return true;
-    if (tagged || parts->brackets.len)
+    if (tagged || is_stall(parts))
         vms_jvm_infer_collector(jvm, text);
-    if (jvm->collector->is_step && jvm->collector->is_step(text) && !vms_find(text, "Generation")) {
+    bool is_pause = tagged && vms_starts_with(text, "Pause ") && vms_ends_with(text, "ms") &&
+                    !vms_find(decorations->tags, "stats");
+    if (is_pause ||
+        (jvm->collector->is_step && jvm->collector->is_step(text) && !vms_find(text, "Generation"))) {
         take_step(run, parts, line);
     } else if (vms_starts_with(text, "Metaspace (") && vms_find(text, " allocation failed")) {
-        vms_jvm_time(jvm, decorations.uptime_ns, decorations.wall);
-        vms_jvm_emit_out_of_memory(jvm, vms_sink_place(out, line->number), line->arrival, text);
-    } else if (tagged && vms_starts_with(text, "Pause ") && vms_ends_with(text, "ms") &&
-               !vms_find(decorations.tags, "stats")) {
-        take_step(run, parts, line);
+        vms_jvm_time(jvm, decorations->uptime_ns, decorations->wall);
+        vms_jvm_emit_out_of_memory(jvm, vms_sink_place(jvm->out, line->number), line->arrival, text);
     } else {
-        return jvm->collector->take_detail(jvm, &parts->message) || tagged || opens;
+        return jvm->collector->take_detail(jvm, &parts->message);
     }
     return true;
 }
 
+/* A line with no GC id, which may not be the JVM's at all. */
+static bool take_other_line(struct unified *unified, const struct vms_jvm_parts *parts,
+                            const struct vms_line *line, struct vms_sink *out) {
+    struct vms_jvm_decorations decorations;
+    struct vms_span text = parts->message.text;
+    bool plausible = vms_jvm_read_decorations(parts->brackets, &decorations) &&
+                     (parts->brackets.len || !unified->has_brackets);
+    bool tagged = vms_jvm_has_gc_tags(&decorations), opens = plausible && vms_jvm_opens_run(text);
+    bool ours = tagged || opens || (plausible && is_stall(parts));
+    if (!ours && !unified->runs.count)
+        return false;
+    decorations.pid_may_be_tid |= !ours;
+    unified->has_pids |= ours && vms_known(decorations.pid);
+    struct vms_jvm_run *run = vms_jvm_run_of(&unified->runs, out, &decorations, opens);
+    if (!run)
+        return true;
+    if (opens && (vms_known(run->highest_id) || (run->jvm.collector_named && vms_jvm_is_banner(text))))
+        vms_jvm_restart(run, &decorations);
+    if (opens)
+        vms_jvm_time(&run->jvm, decorations.uptime_ns, decorations.wall);
+    /* Under -Xlog:all, the JVM names the error as it makes spare ones. */
+    if (decorations.tags.len && !tagged && vms_known(decorations.uptime_ns))
+        return false;
+    return vms_jvm_take_out_of_memory(&run->jvm, line) ||
+           (plausible && take_message(run, parts, &decorations, line)) || ours;
+}
+
 static bool take_line(void *state, const struct vms_line *line, struct vms_sink *out) {
     struct unified *unified = state;
-    struct parts parts;
-    if (!split_as_before(&unified->last, line->text, &parts)) {
-        parts = split(line->text);
-        struct parts glued;
-        if (!vms_known(parts.message.id)) {
-            if (!split_glued(line->text, &glued))
-                return take_other_line(unified, &parts, line, out);
-            parts = glued;
-        }
-        remember(&unified->last, &parts);
+    struct vms_jvm_parts parts;
+    if (!vms_jvm_split_as_before(&unified->last, line->text, &parts)) {
+        parts = vms_jvm_split(line->text);
+        if (!vms_known(parts.message.id))
+            return take_other_line(unified, &parts, line, out);
+        vms_jvm_remember_layout(&unified->last, &parts);
+        unified->has_brackets = parts.brackets.len > 0;
     }
 
     struct vms_jvm_run *run = unified->runs.items[0];

@@ -137,14 +137,13 @@ static bool take_detail(struct vms_jvm *jvm, const struct vms_jvm_message *messa
 static void count_gap(struct vms_jvm *jvm, struct vms_jvm_cycle *cycle, struct vms_jvm_change heap) {
     if (!vms_known(heap.after))
         return;
-    if (!(cycle->stage & GAP_COUNTED) && jvm->memory.zgc.has_last_used) {
+    if (!(cycle->stage & GAP_COUNTED) && vms_known(jvm->last_used_bytes)) {
         bool counted = cycle->mark != jvm->memory.zgc.reports;
         vms_record_add(&cycle->record, VMS_ALLOCATED,
-                       counted ? 0 : vms_max(heap.before - jvm->memory.zgc.last_used_bytes, 0));
+                       counted ? 0 : vms_max(heap.before - jvm->last_used_bytes, 0));
     }
     cycle->stage |= GAP_COUNTED;
-    jvm->memory.zgc.has_last_used = true;
-    jvm->memory.zgc.last_used_bytes = heap.after;
+    jvm->last_used_bytes = heap.after;
     jvm->memory.zgc.reports++;
 }
 

@@ -28,7 +28,13 @@ struct vms_jvm_step {
     struct vms_stamp arrival;
 };
 
-/* The two `is` functions may be NULL. */
+enum vms_jvm_worth {
+    VMS_JVM_STEP,
+    VMS_JVM_ONLY_A_PHASE, /* Of a cycle that has lines of its own: a summary can leave it unread. */
+    VMS_JVM_NO_STEP,      /* It only looks like one. */
+};
+
+/* `is_step` and `worth_of` may be NULL. */
 struct vms_jvm_collector {
     const char *name;
     const char *banner;      /* After "Using ". */
@@ -39,8 +45,8 @@ struct vms_jvm_collector {
     bool (*claims)(struct vms_span text);
     /* Whether the message is a step, though it starts with neither "Pause " nor "Concurrent ". */
     bool (*is_step)(struct vms_span text);
-    /* Whether a step tells nothing but a phase of a cycle, and so can be left unread in a summary. */
-    bool (*is_only_a_phase)(struct vms_span text);
+    /* For any message that looks like a step. */
+    enum vms_jvm_worth (*worth_of)(struct vms_span text);
     /* False for a pause that it does not know. */
     bool (*take_step)(struct vms_jvm *jvm, const struct vms_jvm_step *step);
     /* A message that is no step. False leaves it to what all collectors share. */

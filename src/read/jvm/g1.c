@@ -265,6 +265,15 @@ static void take_marking_pause(struct vms_jvm *jvm, const struct vms_jvm_step *s
     }
 }
 
+static enum vms_jvm_worth worth_of(struct vms_span text) {
+    if (!vms_take(&text, "Concurrent ") || vms_starts_with(text, "Cycle") ||
+        vms_starts_with(text, "Mark Cycle") || vms_starts_with(text, "Undo Cycle") ||
+        vms_starts_with(text, "Mark Abort"))
+        return VMS_JVM_STEP;
+    /* "Concurrent refinement ..." is a pause's statistics. */
+    return vms_peek(text) >= 'a' ? VMS_JVM_NO_STEP : VMS_JVM_ONLY_A_PHASE;
+}
+
 static void take_work(struct vms_jvm *jvm, const struct vms_jvm_step *step) {
     struct vms_span name = step->message.text, note;
     if (vms_span_is(name, "GC concurrent-string-deduplication"))
@@ -300,13 +309,6 @@ static void take_work(struct vms_jvm *jvm, const struct vms_jvm_step *step) {
     }
 }
 
-/* The cycle's own lines give its length. */
-static bool is_only_a_phase(struct vms_span text) {
-    return vms_take(&text, "Concurrent ") && !vms_starts_with(text, "Cycle") &&
-           !vms_starts_with(text, "Mark Cycle") && !vms_starts_with(text, "Undo Cycle") &&
-           !vms_starts_with(text, "Mark Abort");
-}
-
 static bool take_step(struct vms_jvm *jvm, const struct vms_jvm_step *step) {
     struct vms_span text = step->message.text;
     if (!step->is_pause)
@@ -333,7 +335,7 @@ const struct vms_jvm_collector vms_jvm_g1 = {
     .flag = "-XX:+UseG1GC",
     .cycle_title = "Concurrent Cycle",
     .claims = claims,
-    .is_only_a_phase = is_only_a_phase,
+    .worth_of = worth_of,
     .take_step = take_step,
     .take_detail = take_detail,
 };

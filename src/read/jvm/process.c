@@ -61,6 +61,14 @@ int64_t vms_jvm_time(struct vms_jvm *jvm, int64_t uptime_ns, struct vms_stamp wa
     return jvm->now_ns;
 }
 
+void vms_jvm_cover_now(struct vms_jvm *jvm) {
+    struct vms_stream *stream = jvm->stream;
+    if (!stream || !vms_known(jvm->now_ns))
+        return;
+    stream->covered_from_ns = vms_min(vms_or(stream->covered_from_ns, jvm->now_ns), jvm->now_ns);
+    stream->covered_until_ns = vms_max(stream->covered_until_ns, jvm->now_ns);
+}
+
 bool vms_jvm_clock_restarted(const struct vms_jvm *jvm, int64_t uptime_ns, struct vms_stamp wall) {
     if (!vms_known(uptime_ns) || !vms_known(jvm->last_pause_end_ns))
         return false;
@@ -234,17 +242,17 @@ VMS_INLINE bool take_seconds(struct vms_span *text, int64_t *ns) {
 }
 
 void vms_jvm_take_cpu_times(struct vms_jvm *jvm, struct vms_span text) {
-    static const enum vms_fact facts[] = {VMS_USER_NS, VMS_SYSTEM_NS, VMS_REAL_NS};
-    int64_t ns[VMS_COUNT(facts)];
-    if (!(vms_take(&text, "User=") || vms_take(&text, "user=")) || !take_seconds(&text, &ns[0]) ||
-        !(vms_take(&text, "s Sys=") || vms_take(&text, " sys=")) || !take_seconds(&text, &ns[1]) ||
-        !(vms_take(&text, "s Real=") || vms_take(&text, ", real=")) || !take_seconds(&text, &ns[2]) ||
+    int64_t user, system, real;
+    if (!(vms_take(&text, "User=") || vms_take(&text, "user=")) || !take_seconds(&text, &user) ||
+        !(vms_take(&text, "s Sys=") || vms_take(&text, " sys=")) || !take_seconds(&text, &system) ||
+        !(vms_take(&text, "s Real=") || vms_take(&text, ", real=")) || !take_seconds(&text, &real) ||
         !(vms_take(&text, "s") || vms_take(&text, " secs")))
         return;
-    for (size_t i = 0; i < VMS_COUNT(facts); i++) {
-        if (jvm->has_inner)
-            vms_record_set(&jvm->inner, facts[i], ns[i]);
-        else
-            vms_sink_amend(jvm->out, jvm->stream, jvm->last_pause, facts[i], ns[i]);
-    }
+    struct vms_record times, *record = jvm->has_inner ? &jvm->inner : &times;
+    times.event.known = 0;
+    vms_record_set(record, VMS_USER_NS, user);
+    vms_record_set(record, VMS_SYSTEM_NS, system);
+    vms_record_set(record, VMS_REAL_NS, real);
+    if (!jvm->has_inner)
+        vms_sink_amend_all(jvm->out, jvm->stream, jvm->last_pause, &times);
 }

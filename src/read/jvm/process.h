@@ -60,6 +60,9 @@ void vms_jvm_skip_gap(struct vms_jvm *jvm);
 /* A line's time on the stream's clock, or absent. Either argument may be missing. */
 int64_t vms_jvm_time(struct vms_jvm *jvm, int64_t uptime_ns, struct vms_stamp wall);
 
+/* The log was running at the last time given, though nothing was collected then. */
+void vms_jvm_cover_now(struct vms_jvm *jvm);
+
 /* Whether a pause at this time must be another run's: its clock is behind. */
 bool vms_jvm_clock_restarted(const struct vms_jvm *jvm, int64_t uptime_ns, struct vms_stamp wall);
 

@@ -17,7 +17,7 @@ struct vms_jvm_run {
     int64_t pid;        /* Or its main thread's id; may be absent. */
     int64_t highest_id; /* Absent before the first collection. */
     int64_t details_id; /* The collection that `jvm.details` is about. */
-    bool awaits_cpu_times;
+    bool awaits_cpu_times, has_exited;
     struct vms_jvm_begun begun[2]; /* One may lie inside another. */
     size_t begun_count;
     vms_name operation; /* Of the safepoint that JDK 11 has said it is entering. */

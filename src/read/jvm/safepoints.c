@@ -31,7 +31,7 @@ bool vms_jvm_read_safepoint(struct vms_span text, struct vms_jvm_safepoint *safe
 static bool is_for_collector(struct vms_span operation) {
     static const char *const starts[] = {"G1",         "ParallelGC", "CMS_",      "CGC_",
                                          "Shenandoah", "ZMark",      "ZRelocate", "ZVerify",
-                                         "XMark",      "XRelocate",  "XVerify"};
+                                         "ZOperation", "XMark",      "XRelocate", "XVerify"};
     for (size_t i = 0; i < VMS_COUNT(starts); i++) {
         if (vms_starts_with(operation, starts[i]))
             return true;

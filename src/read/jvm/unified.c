@@ -49,10 +49,14 @@ static bool is_another_run(struct vms_jvm_run *run, int64_t id,
 }
 
 static void follow_ids(struct vms_jvm_run *run, int64_t id, struct vms_place place) {
+    struct vms_stream *stream = run->jvm.stream;
     if (vms_known(id) && vms_known(run->highest_id) && id - run->highest_id - 1 > MOST_IDS_SKIPPED) {
         vms_jvm_skip_gap(&run->jvm);
         vms_sink_warn(run->jvm.out, place, "GC(%" PRId64 ") to GC(%" PRId64 ") are missing before this line",
                       run->highest_id + 1, id - 1);
+    } else if (!vms_known(run->highest_id) && id > MOST_IDS_SKIPPED && stream) {
+        /* A header pasted above a later excerpt: the log does not cover the time between. */
+        stream->covered_from_ns = VMS_ABSENT;
     }
     run->highest_id = vms_max(run->highest_id, id);
 }
@@ -146,9 +150,12 @@ VMS_INLINE bool is_step(const struct vms_jvm *jvm, struct vms_span text) {
     return jvm->collector->is_step && jvm->collector->is_step(text);
 }
 
-static bool is_unwanted(struct vms_jvm *jvm, const struct vms_jvm_message *message) {
-    return jvm->collector->is_only_a_phase && jvm->collector->is_only_a_phase(message->text) &&
-           !vms_sink_wants_phases(jvm->out, 0) && vms_jvm_find_cycle(jvm, message->id);
+static bool is_worth_reading(struct vms_jvm *jvm, const struct vms_jvm_message *message) {
+    enum vms_jvm_worth worth =
+        jvm->collector->worth_of ? jvm->collector->worth_of(message->text) : VMS_JVM_STEP;
+    if (worth == VMS_JVM_ONLY_A_PHASE)
+        return vms_sink_wants_phases(jvm->out, 0) || !vms_jvm_find_cycle(jvm, message->id);
+    return worth == VMS_JVM_STEP;
 }
 
 VMS_INLINE void take_detail(struct vms_jvm_run *run, const struct vms_jvm_parts *parts) {
@@ -177,7 +184,7 @@ VMS_INLINE void take_collection_line(struct vms_jvm_run *run, const struct vms_j
     if (!jvm->collector_named)
         vms_jvm_infer_collector(jvm, text);
     if (is_step(jvm, text)) {
-        if (text.at[0] == 'P' || !is_unwanted(jvm, &parts->message))
+        if (is_worth_reading(jvm, &parts->message))
             take_step(run, parts, line);
     } else if (!vms_starts_with(text, "User=")) {
         take_detail(run, parts);
@@ -219,7 +226,7 @@ static bool take_message(struct vms_jvm_run *run, const struct vms_jvm_parts *pa
     if (tagged || is_stall(parts))
         vms_jvm_infer_collector(jvm, text);
     bool is_pause = tagged && vms_starts_with(text, "Pause ") && vms_ends_with(text, "ms") &&
-                    !vms_find(decorations->tags, "stats");
+                    !vms_find(decorations->tags, "stats") && is_worth_reading(jvm, &parts->message);
     if (is_pause ||
         (jvm->collector->is_step && jvm->collector->is_step(text) && !vms_find(text, "Generation"))) {
         take_step(run, parts, line);
@@ -248,10 +255,16 @@ static bool take_other_line(struct unified *unified, const struct vms_jvm_parts 
     struct vms_jvm_run *run = vms_jvm_run_of(&unified->runs, out, &decorations, opens);
     if (!run)
         return true;
-    if (opens && (vms_known(run->highest_id) || (run->jvm.collector_named && vms_jvm_is_banner(text))))
+    if (opens && (run->has_exited || vms_known(run->highest_id) ||
+                  (run->jvm.collector_named && vms_jvm_is_banner(text))))
         vms_jvm_restart(run, &decorations);
-    if (opens)
+    /* A service may collect only as it starts, and the hours from then until it exits count too. */
+    bool exits = tagged && vms_find(decorations.tags, ",exit");
+    run->has_exited |= exits;
+    if (opens || exits) {
         vms_jvm_time(&run->jvm, decorations.uptime_ns, decorations.wall);
+        vms_jvm_cover_now(&run->jvm);
+    }
     /* Under -Xlog:all, the JVM names the error as it makes spare ones. */
     if (decorations.tags.len && !tagged && vms_known(decorations.uptime_ns))
         return false;

@@ -48,10 +48,20 @@ static bool is_step(struct vms_span text) {
            vms_starts_with(text, "Out Of Memory (");
 }
 
+/* At debug level each thread times its share of a step: "Pause Roots (ZWorker#0) 0.019ms". */
+static enum vms_jvm_worth worth_of(struct vms_span text) {
+    return !is_step(text) && vms_take_through(&text, " (", NULL) &&
+                   (vms_starts_with(text, "VM Thread") || vms_starts_with(text, "RuntimeWorker") ||
+                    vms_peek(text) == 'Z' || vms_peek(text) == 'X')
+               ? VMS_JVM_NO_STEP
+               : VMS_JVM_STEP;
+}
+
 static bool claims(struct vms_span text) {
     return is_collection(text) || is_stall(text) || vms_starts_with(text, "Pause Mark ") ||
-           vms_starts_with(text, "Pause Relocate ") || vms_starts_with(text, "Concurrent Relocate") ||
-           vms_starts_with(text, "Young Generation ") || vms_starts_with(text, "Old Generation ");
+           vms_starts_with(text, "Pause Relocate ") || vms_find(text, "(ZWorker") ||
+           vms_starts_with(text, "Concurrent Relocate") || vms_starts_with(text, "Young Generation ") ||
+           vms_starts_with(text, "Old Generation ");
 }
 
 static void note_generations(struct vms_jvm *jvm) {
@@ -207,7 +217,7 @@ static bool take_pause(struct vms_jvm *jvm, struct vms_jvm_cycle *cycle, const s
     else if (vms_starts_with(text, "Pause Relocate Start"))
         role = step->message.generation == 'Y' ? VMS_UPDATE : VMS_FINISH;
     else if (!vms_starts_with(text, "Pause Mark End"))
-        return step->below_info; /* "Pause Roots" and the like are parts of one. */
+        return false;
     vms_jvm_add_pause(jvm, cycle, step, text, role);
     return true;
 }
@@ -269,6 +279,7 @@ const struct vms_jvm_collector vms_jvm_zgc = {
     .cycle_title = "Garbage Collection",
     .claims = claims,
     .is_step = is_step,
+    .worth_of = worth_of,
     .take_step = take_step,
     .take_detail = take_detail,
 };

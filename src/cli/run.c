@@ -1,15 +1,172 @@
-#include "cli/terminal.h"
+/* run.c - `vmscope run`: runs a command with its logs on, gives the verdict, and ends as the command did. */
+#include "cli/run.h"
 
-static int run(const struct vms_arguments *arguments) {
-    return vms_complain("%s is not built yet", arguments->command->name);
+#include "capture/capture.h"
+#include "cli/jit.h"
+#include "cli/logs.h"
+#include "cli/report.h"
+#include "cli/terminal.h"
+#include "render/summary.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* As shells have them. */
+enum {
+    EXIT_NOT_RUNNABLE = 126,
+    EXIT_NOT_FOUND = 127,
+    EXIT_BY_SIGNAL = 128,
+};
+
+static const struct vms_option option_jit = {
+    .name = "jit", .help = "also record what the JIT did (Node, Deno, Bun, jsc); slows the program"};
+static const struct vms_option option_phases = {
+    .name = "phases", .help = "record each pause's phases in detail (Node, Deno, Java)"};
+static const struct vms_option option_save = {
+    .name = "save",
+    .value = "DIR",
+    .help = "keep the run in this new folder, which any command takes as a LOG"};
+const struct vms_option vms_option_report = {
+    .name = "report", .letter = 'o', .value = "FILE", .help = "also write an HTML page"};
+const struct vms_option vms_option_go = {.name = "go",
+                                         .help = "capture Go programs that a script or make starts"};
+
+bool vms_can_write_later(const char *path) {
+    const char *slash = strrchr(path, '/');
+    char folder[PATH_MAX] = ".";
+    if (slash)
+        snprintf(folder, sizeof folder, "%.*s/", (int)(slash - path), path);
+    struct stat file;
+    bool exists = stat(path, &file) == 0;
+    if (exists && S_ISDIR(file.st_mode))
+        errno = EISDIR;
+    else if (access(exists && !S_ISREG(file.st_mode) ? path : folder, W_OK) == 0)
+        return true;
+    vms_say("cannot write %s: %s", path, strerror(errno));
+    return false;
 }
 
-static const struct vms_option *const options[] = {NULL};
+static void explain_empty_run(const struct vms_captured *captured) {
+    static const char *const obstacles[] = {
+        [VMS_NO_OBSTACLE] =
+            "The command started no runtime that vmscope can reach: Node, Deno, Bun, jsc, "
+            "SpiderMonkey, Mono, Java, Go, Ruby or Boehm. Logging does not follow a command "
+            "through sudo, ssh, docker or env -i; put vmscope inside those. If a script starts a "
+            "Go program, add --go. Ruby needs a vmscope that was built with its headers.",
+        [VMS_STATIC] =
+            "The program is statically linked, so its log cannot be turned on from outside. Turn it "
+            "on with the runtime's own option, and give vmscope the output.",
+        [VMS_PRIVILEGED] =
+            "The program runs with raised privileges, which shuts vmscope out. Put vmscope inside "
+            "it: sudo vmscope run -- COMMAND.",
+        [VMS_FOREIGN] =
+            "The program is built for another word size or C library than vmscope is. Turn its log "
+            "on with the runtime's own option, and give vmscope the output.",
+    };
+    struct vms_page page = vms_terminal_page(stderr, false);
+    const struct vms_run *run = &captured->ending.run;
+    if (run->logged)
+        vms_page_paragraph(
+            &page, VMS_PLAIN,
+            "vmscope: ", "No collections: the %s log was on, but shows none in the %s that the command ran.",
+            run->logged, vms_format_duration(run->wall_ns).text);
+    else
+        vms_page_paragraph(&page, VMS_PLAIN, "vmscope: ", "Nothing was captured. %s",
+                           obstacles[captured->obstacle]);
+}
 
-const struct vms_command vms_run_command = {.name = "run",
-                                            .summary = "",
-                                            .usage = "",
-                                            .description = "",
-                                            .examples = "",
-                                            .options = options,
-                                            .run = run};
+int vms_exit_by_signal(int signal_number) {
+    fflush(NULL);
+    vms_die_of(signal_number);
+    return EXIT_BY_SIGNAL + signal_number;
+}
+
+static void give_verdict(const struct vms_arguments *arguments, const struct vms_captured *captured) {
+    const char *report = vms_argument(arguments, &vms_option_report);
+    struct vms_logs logs = {0};
+    if (isatty(STDERR_FILENO))
+        putc('\n', stderr); /* The cursor may stand after a prompt, or after ^C. */
+    if (vms_logs_read(arguments, &captured->folder, 1, VMS_MAY_BE_EMPTY | (report ? VMS_WITH_PHASES : 0),
+                      &logs)) {
+        struct vms_page page = vms_terminal_page(stderr, false);
+        if (logs.timeline.streams.count)
+            vms_render_summary(&page, &logs.analysis, VMS_SUMMARY_BRIEF);
+        else
+            explain_empty_run(captured);
+        if (report && !logs.timeline.streams.count)
+            vms_say("%s was not written: there is nothing to report", report);
+        else if (report && vms_report_write(&logs, captured->ending.run.command, report))
+            vms_say("wrote %s", report);
+    }
+    vms_logs_free(&logs);
+}
+
+static bool capture_command(const struct vms_arguments *arguments, struct vms_capture *capture,
+                            struct vms_captured *captured) {
+    const char *report = vms_argument(arguments, &vms_option_report);
+    struct vms_request request = {
+        .arguments = arguments->operands.items,
+        .save = vms_argument(arguments, &option_save),
+        /* Such a report goes to a descriptor that vmscope must still hold. */
+        .streams = report && vms_starts_with(vms_span_of(report), "/dev/") ? VMS_SHARE : VMS_HAND_OVER,
+        .jit = vms_argument(arguments, &option_jit),
+        .phases = vms_argument(arguments, &option_phases),
+        .sift = vms_argument(arguments, &vms_option_go)};
+    struct vms_error err;
+    bool ok = !request.save || vms_capture_make_folder(request.save, &err);
+    if (ok && report && !vms_can_write_later(report))
+        return false;
+    ok = ok && vms_capture_open(capture, &err) && vms_capture_run(capture, &request, captured, &err);
+    /* From here the exit status is the command's, whatever becomes of stderr. */
+    signal(SIGPIPE, SIG_IGN);
+    if (!ok)
+        vms_say("%s", err.message);
+    return captured->ran;
+}
+
+static int run(const struct vms_arguments *arguments) {
+    const char *report = vms_argument(arguments, &vms_option_report);
+    if (arguments->operands.count == 0)
+        return vms_complain_of_usage(arguments->command,
+                                     "name a command to run, such as: vmscope run -- node app.js");
+    if (report && strcmp(report, "-") == 0)
+        return vms_complain_of_usage(arguments->command, "stdout is the program's; give --report a file");
+
+    struct vms_capture capture = {0};
+    struct vms_captured captured = {0};
+    if (capture_command(arguments, &capture, &captured))
+        give_verdict(arguments, &captured);
+    vms_capture_close(&capture);
+
+    const struct vms_ending *ending = &captured.ending;
+    if (ending->start_error)
+        return ending->start_error == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_RUNNABLE;
+    if (!captured.ran)
+        return VMS_EXIT_ERROR;
+    return vms_known(ending->run.signal) ? vms_exit_by_signal((int)ending->run.signal)
+                                         : (int)ending->run.exit_status;
+}
+
+static const struct vms_option *const options[] = {&option_save,   &vms_option_report, &option_jit,
+                                                   &option_phases, &vms_option_go,     NULL};
+
+const struct vms_command vms_run_command = {
+    .name = "run",
+    .summary = "run a program with its GC log on, and give the verdict",
+    .usage = "[OPTION...] -- COMMAND...",
+    .description =
+        "Runs the command with logging on in every Node, Deno, Bun, jsc, SpiderMonkey, Mono, Java, Go, "
+        "Ruby or Boehm process that it starts, and prints the verdict on stderr when it ends, after a "
+        "crash or Ctrl-C too.\n"
+        "The program keeps its input, output, terminal and signals, and vmscope ends as it does. The "
+        "logs go to a private temporary folder, unless you save them.",
+    .examples = "vmscope run -- node app.js\n"
+                "vmscope run --report gc.html -- npm start\n"
+                "vmscope run --save before -- java -jar app.jar\n"
+                "vmscope run --jit --save slow -- node bench.js",
+    .options = options,
+    .operands_end_options = true,
+    .run = run};

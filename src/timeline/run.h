@@ -10,6 +10,8 @@ struct vms_run {
     struct vms_stamp started;
     int64_t wall_ns, user_ns, system_ns, peak_rss_bytes;
     int64_t exit_status, signal;
+    /* The title of a runtime whose log was on, or NULL. With one, no records means no collections. */
+    const char *logged;
 };
 
 #endif

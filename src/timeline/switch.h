@@ -1,10 +1,93 @@
-/* switch.h - how to turn a runtime's log on. The tables are read/RUNTIME/switches.c. */
+/* switch.h - how to turn a runtime's log on and keep it out of the program's own output.
+ *
+ * The tables are read/RUNTIME/switches.c. They are also linked into the helpers that `vmscope run` puts
+ * inside other programs, so they hold constants and nothing else.
+ *
+ * Neighbouring rows with one name are alternatives: each process takes the first whose conditions all hold.
+ * Every list ends with a zeroed row or at its bound.
+ */
 #ifndef VMS_TIMELINE_SWITCH_H
 #define VMS_TIMELINE_SWITCH_H
 
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Holds "jit" and "phases" when the user asks for them. */
+#define VMS_WANTED_VARIABLE "VMSCOPE_CAPTURE_WITH"
+
+enum vms_test {
+    VMS_EXPORTS = 1, /* The process has a symbol called `name`. */
+    VMS_VARIABLE,    /* The variable `name` is set, and holds `text` if that is given. */
+    VMS_OPTION,      /* One of the runtime's own options holds `name`; _ counts as -. */
+    VMS_HAS_HELPER,  /* The file `name` was built and installed. */
+};
+
+struct vms_condition {
+    enum vms_test test;
+    const char *name, *text;
+    bool negated;
+};
+
+#define VMS_WANTS(feature)                                                                                   \
+    { .test = VMS_VARIABLE, .name = VMS_WANTED_VARIABLE, .text = (feature) }
+
+enum vms_means {
+    VMS_ON_LOOKUP = 1,   /* The runtime's getenv sees it; the environment itself stays as it was. */
+    VMS_ON_FIRST_LOOKUP, /* The same, but only once, so that the program's own lookups see the truth. */
+    VMS_BY_CALL,         /* `name` is a function of one string, which is called before main. */
+    VMS_EXPORTED,        /* Put in the command's environment: for a runtime that does not use getenv. */
+    VMS_PRELOADED,       /* `value` is a library among the helpers. */
+};
+
+/* In `value`, {log} is this process's log file, {logs} the folder of all logs, and {helpers} that of the
+ * helpers. None of them needs quoting. In a path that the runtime gives to fopen, %p is its pid. */
+struct vms_setting {
+    enum vms_means means;
+    const char *name, *value;
+    const char *separator; /* Goes between the user's own value and this one. NULL replaces theirs. */
+};
+
+enum vms_printer {
+    VMS_VFPRINTF = 1,
+    VMS_FPRINTF,
+    VMS_FWRITE,
+};
+
+enum vms_route {
+    VMS_TO_LOG,  /* Into the log, and out of the program's output unless the user asked for it too. */
+    VMS_TO_BOTH, /* The program would have printed it anyway. */
+    VMS_DROPPED, /* Noise that our settings cause. */
+    VMS_ECHO,    /* It prints the first setting's name and value: give it the user's own value, or drop it. */
+};
+
+/* A call of C's stdio that begins a record. The record goes on, call by call, to the end of its line. */
+struct vms_print {
+    enum vms_printer printer;
+    int descriptor;     /* 1 or 2; 0 for any. */
+    const char *format; /* How the format string starts. A program's own text never passes as one. */
+    const char *text;   /* How the output starts, in under 64 bytes; or NULL. */
+    enum vms_route route;
+    bool many_threads; /* Other threads add words to the line. */
+};
+
+/* For a runtime that writes to descriptor 2 by itself, so that its records must be sifted from the stream. */
+struct vms_sifting {
+    const char *section; /* Its programs are the ELF files that have this section. */
+    /* Whole lines, where # is a number. */
+    const char *const *shapes;
+    /* The tool that builds and starts programs, its subcommands that do so, and its option that names a
+     * program to start them with. */
+    const char *launcher, *launches[2], *launcher_option;
+};
+
 struct vms_switch {
-    const char *variable;
-    const char *value;
+    const char *name; /* Also names the log: NAME-PID.log. */
+    struct vms_condition when[3];
+    struct vms_setting settings[4];
+    const struct vms_print *prints;
+    const struct vms_sifting *sifting;
+    bool users_own; /* The user turned this log on, and still gets it where they expect it. */
+    bool stamped;   /* Records have no clock, so each line gets the time at which it ended. */
 };
 
 #endif

@@ -1,5 +1,39 @@
+/* switches.c - turning HotSpot's GC log on, in `java` and in any program that embeds it. */
 #include "timeline/switch.h"
 
-#include <stddef.h>
+/* It is read after the command line, so the user's -Xlog:disable does not undo it. */
+#define OPTIONS "_JAVA_OPTIONS"
+#define XLOG(tags) "-Xlog:" tags ":file={logs}/jvm-%p.log:time,uptime,level,tags:filecount=0"
 
-const struct vms_switch vms_jvm_switches[] = {{0}};
+#define IN_HOTSPOT                                                                                           \
+    { .test = VMS_EXPORTS, .name = "gHotSpotVMStructs" }
+#define SINCE_9                                                                                              \
+    { .test = VMS_EXPORTS, .name = "JVM_DefineModule" }
+
+static const struct vms_print prints[] = {
+    {.printer = VMS_VFPRINTF, .format = "Picked up %s: %s", .text = "Picked up " OPTIONS, .route = VMS_ECHO},
+    {0},
+};
+
+const struct vms_switch vms_jvm_switches[] = {
+    {.name = "jvm",
+     .when = {IN_HOTSPOT, SINCE_9, VMS_WANTS("phases")},
+     .settings = {{VMS_ON_LOOKUP, OPTIONS, XLOG("gc*,gc+phases=debug,safepoint"), " "}},
+     .prints = prints},
+    {.name = "jvm",
+     .when = {IN_HOTSPOT, SINCE_9},
+     .settings = {{VMS_ON_LOOKUP, OPTIONS, XLOG("gc*,safepoint"), " "}},
+     .prints = prints},
+
+    /* Java 8 has a single GC log, so one that the user set up is left alone. */
+    {.name = "jvm", .when = {IN_HOTSPOT, {.test = VMS_OPTION, .name = "-Xloggc"}}},
+    {.name = "jvm", .when = {IN_HOTSPOT, {.test = VMS_OPTION, .name = "-verbose:gc"}}},
+    {.name = "jvm", .when = {IN_HOTSPOT, {.test = VMS_OPTION, .name = "+PrintGC"}}},
+    {.name = "jvm",
+     .when = {IN_HOTSPOT, {.test = VMS_VARIABLE, .name = "JAVA_TOOL_OPTIONS", .text = "-Xloggc"}}},
+    {.name = "jvm",
+     .when = {IN_HOTSPOT},
+     .settings = {{VMS_ON_LOOKUP, OPTIONS, "-Xloggc:{log} -XX:+PrintGCDetails -XX:+PrintGCDateStamps", " "}},
+     .prints = prints},
+    {0},
+};

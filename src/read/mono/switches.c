@@ -1,5 +1,38 @@
+/* switches.c - turning Mono's GC log on.
+ *
+ * MONO_LOG_DEST would take the runtime's warnings out of the program's output too, and stamps only whole
+ * seconds, so the lines are caught as they are printed.
+ */
 #include "timeline/switch.h"
 
-#include <stddef.h>
+#define LEVEL "MONO_LOG_LEVEL"
+#define MASK "MONO_LOG_MASK"
 
-const struct vms_switch vms_mono_switches[] = {{0}};
+#define IN_MONO                                                                                              \
+    { .test = VMS_EXPORTS, .name = "mono_gc_collect" }
+#define IS_LOGGING                                                                                           \
+    { .test = VMS_VARIABLE, .name = LEVEL }
+
+static const struct vms_print prints[] = {
+    {.printer = VMS_FPRINTF, .format = "%s%s%s\n", .text = "Mono: GC_"},
+    {.printer = VMS_FPRINTF, .format = "%s%s%s\n", .text = "Mono: Warning: Degraded allocation"},
+    {.printer = VMS_FPRINTF, .format = "%s%s%s\n", .text = "Mono: Warning: Repeated degraded allocation"},
+    {0},
+};
+
+#define MONO .name = "mono", .prints = prints, .stamped = true
+
+const struct vms_switch vms_mono_switches[] = {
+    /* With a level and no mask, Mono logs everything. */
+    {MONO, .when = {IN_MONO, IS_LOGGING, {.test = VMS_VARIABLE, .name = MASK, .negated = true}},
+     .users_own = true},
+    {MONO, .when = {IN_MONO, IS_LOGGING, {.test = VMS_VARIABLE, .name = MASK, .text = "all"}},
+     .users_own = true},
+    {MONO, .when = {IN_MONO, IS_LOGGING, {.test = VMS_VARIABLE, .name = MASK, .text = "gc"}},
+     .users_own = true},
+    {MONO, .when = {IN_MONO, IS_LOGGING}, .settings = {{VMS_ON_LOOKUP, MASK, "gc", ","}}},
+    /* A mask with no level prints nothing, and must not start to. */
+    {MONO, .when = {IN_MONO},
+     .settings = {{VMS_ON_LOOKUP, LEVEL, "debug", NULL}, {VMS_ON_LOOKUP, MASK, "gc", NULL}}},
+    {0},
+};

@@ -1,5 +1,20 @@
+/* switches.c - attaching the recorder to Ruby and to programs that use the Boehm collector. */
 #include "timeline/switch.h"
 
-#include <stddef.h>
+#define RUBY_EXTENSION "vmscope_ruby.so"
 
-const struct vms_switch vms_recorder_switches[] = {{0}};
+#define NOT_RECORDING                                                                                        \
+    { .test = VMS_VARIABLE, .name = "VMSCOPE_RECORD", .negated = true }
+
+const struct vms_switch vms_recorder_switches[] = {
+    {.name = "recorder",
+     .when = {NOT_RECORDING},
+     .settings = {{VMS_ON_LOOKUP, "VMSCOPE_RECORD", "{logs}/recorder-%p.log", NULL},
+                  {.means = VMS_PRELOADED, .value = "libvmscope-boehm.so"}}},
+    {.name = "ruby",
+     .when = {NOT_RECORDING,
+              {.test = VMS_EXPORTS, .name = "ruby_api_version"},
+              {.test = VMS_HAS_HELPER, .name = RUBY_EXTENSION}},
+     .settings = {{VMS_ON_FIRST_LOOKUP, "RUBYOPT", "-r{helpers}/" RUBY_EXTENSION, " "}}},
+    {0},
+};

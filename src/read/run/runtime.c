@@ -1,3 +1,7 @@
 #include "read/reader.h"
 
-const struct vms_runtime vms_run_runtime = {.id = "run", .title = "saved run"};
+extern const struct vms_reader vms_run_manifest_reader;
+
+static const struct vms_reader *const readers[] = {&vms_run_manifest_reader, NULL};
+
+const struct vms_runtime vms_run_runtime = {.id = "run", .title = "saved run", .readers = readers};

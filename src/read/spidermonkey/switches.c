@@ -1,5 +1,22 @@
+/* switches.c - turning SpiderMonkey's logs on: the timer for major collections, the table for the nursery.
+ *
+ * The variables are exported because the engine has a getenv of its own.
+ */
 #include "timeline/switch.h"
 
-#include <stddef.h>
+#define LOG "{logs}/spidermonkey-%p.log"
 
-const struct vms_switch vms_spidermonkey_switches[] = {{0}};
+#define UNSET(variable)                                                                                      \
+    { .test = VMS_VARIABLE, .name = (variable), .negated = true }
+
+/* Each log has one destination, so one that the user set up is left alone. */
+const struct vms_switch vms_spidermonkey_switches[] = {
+    {.name = "spidermonkey",
+     .when = {UNSET("MOZ_GCTIMER")},
+     .settings = {{VMS_EXPORTED, "MOZ_GCTIMER", LOG, NULL}}},
+    {.name = "spidermonkey-nursery",
+     .when = {UNSET("JS_GC_PROFILE"), UNSET("JS_GC_PROFILE_NURSERY")},
+     .settings = {{VMS_EXPORTED, "JS_GC_PROFILE_FILE", LOG, NULL},
+                  {VMS_EXPORTED, "JS_GC_PROFILE_NURSERY", "0,all", NULL}}},
+    {0},
+};

@@ -1,0 +1,38 @@
+# `vmscope run`: the part inside vmscope, and the helpers that it puts in and beside the command.
+file(GLOB portable CONFIGURE_DEPENDS *.c)
+target_sources(vmscope_core PRIVATE ${portable} linux/executable.c linux/supervise.c)
+
+set(installed_helpers ${CMAKE_INSTALL_LIBDIR}/vmscope)
+file(RELATIVE_PATH helpers_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/vmscope)
+set_source_files_properties(capture.c TARGET_DIRECTORY vmscope_core PROPERTIES COMPILE_DEFINITIONS
+                            INSTALLED_HELPERS="${helpers_from_program}")
+
+file(GLOB tables CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/read/*/switches.c)
+list(TRANSFORM tables REPLACE "^.*/([^/]*)/switches\\.c$" "vms_\\1_switches" OUTPUT_VARIABLE names)
+list(JOIN names "[], " declared)
+list(JOIN names ", " listed)
+file(CONFIGURE OUTPUT tables.c CONTENT [[
+#include "capture/linux/tables.h"
+extern const struct vms_switch @declared@[];
+const struct vms_switch *const vms_switch_tables[] = {@listed@, NULL};
+]] @ONLY)
+
+add_library(vmscope_switches STATIC ${tables} ${CMAKE_CURRENT_BINARY_DIR}/tables.c switches.c linux/log_file.c)
+target_include_directories(vmscope_switches PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(vmscope_switches PUBLIC Threads::Threads)
+vms_never_sanitize(vmscope_switches)
+
+add_library(vmscope-capture MODULE linux/attach.c linux/divert.c linux/preload.c)
+add_executable(vmscope-sift linux/sift.c sieve.c)
+add_executable(vmscope-witness linux/witness.c)
+# Lazy binding would run the loader in mid-pause, while other threads are stopped and may hold its lock.
+target_link_options(vmscope-capture PRIVATE LINKER:-z,now)
+
+foreach(helper vmscope-capture vmscope-sift vmscope-witness)
+  target_link_libraries(${helper} PRIVATE vmscope_switches)
+  vms_never_sanitize(${helper})
+  set_target_properties(${helper} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/helpers
+                                             RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/helpers)
+  install(TARGETS ${helper} DESTINATION ${installed_helpers})
+  add_dependencies(vmscope ${helper})
+endforeach()

@@ -1,0 +1,193 @@
+#include "capture/capture.h"
+
+#include "base/system.h"
+#include "capture/command_line.h"
+#include "capture/environment.h"
+#include "capture/manifest.h"
+#include "capture/switches.h"
+#include "read/registry.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define WITNESS "vmscope-witness"
+#define SIFT "vmscope-sift"
+
+static bool fail_on(struct vms_error *err, const char *doing, const char *path) {
+    return vms_fail(err, VMS_ERR_IO, "cannot %s %s: %s", doing, path, strerror(errno));
+}
+
+static const char *absolute(struct vms_arena *arena, const char *path) {
+    char resolved[PATH_MAX];
+    return realpath(path, resolved) ? vms_arena_copy(arena, vms_span_of(resolved)) : NULL;
+}
+
+static bool find_helpers(struct vms_capture *capture, struct vms_error *err) {
+    static const char *const places[] = {"helpers", INSTALLED_HELPERS};
+    char program[PATH_MAX];
+    if (!vms_system_program_path(program, sizeof program))
+        return fail_on(err, "find", "this program's own path");
+    *strrchr(program, '/') = '\0';
+    for (size_t i = 0; i < VMS_COUNT(places); i++) {
+        capture->helpers =
+            absolute(&capture->arena, vms_arena_printf(&capture->arena, "%s/%s", program, places[i]));
+        if (capture->helpers &&
+            access(vms_arena_printf(&capture->arena, "%s/" WITNESS, capture->helpers), X_OK) == 0)
+            return true;
+    }
+    return vms_fail(err, VMS_ERR_IO,
+                    "the capture helpers are not in %s/%s; install vmscope whole, not the program alone",
+                    program, INSTALLED_HELPERS);
+}
+
+/* Runtimes split their options at spaces, commas and colons, and expand %. So they are only ever given paths
+ * through the temporary folder, whose name has none of those. */
+static bool needs_no_quoting(const char *path) {
+    enum {
+        OUR_PART = 32
+    };
+    for (const char *c = path; *c; c++)
+        if (!vms_is_letter(*c) && !vms_is_digit(*c) && !strchr("/._-", *c))
+            return false;
+    return path[0] == '/' && strlen(path) < VMS_CAPTURE_FOLDER_MAX - OUR_PART;
+}
+
+bool vms_capture_open(struct vms_capture *capture, struct vms_error *err) {
+    if (!find_helpers(capture, err))
+        return false;
+    const char *parent = getenv("TMPDIR");
+    if (!parent || !needs_no_quoting(parent))
+        parent = "/tmp";
+    char folder[VMS_CAPTURE_FOLDER_MAX];
+    snprintf(folder, sizeof folder, "%s/vmscope-XXXXXX", parent);
+    if (!mkdtemp(folder))
+        return vms_fail(err, VMS_ERR_IO, "cannot make a temporary folder in %s: %s; set TMPDIR to another",
+                        parent, strerror(errno));
+    capture->temporary = vms_arena_copy(&capture->arena, vms_span_of(folder));
+    if (vms_witness_start(&capture->witness,
+                          vms_arena_printf(&capture->arena, "%s/" WITNESS, capture->helpers), folder, err))
+        return true;
+    rmdir(folder);
+    return false;
+}
+
+void vms_capture_close(struct vms_capture *capture) {
+    vms_witness_stop(&capture->witness);
+    vms_arena_free(&capture->arena);
+}
+
+bool vms_capture_make_folder(const char *path, struct vms_error *err) {
+    char parent[PATH_MAX];
+    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/')) && slash[1];) {
+        snprintf(parent, sizeof parent, "%.*s", (int)(slash - path), path);
+        mkdir(parent, 0777);
+    }
+    DIR *listing = mkdir(path, 0777) == 0 || errno == EEXIST ? opendir(path) : NULL;
+    if (!listing)
+        return fail_on(err, "make the folder", path);
+    bool empty = true;
+    for (const struct dirent *entry; empty && (entry = readdir(listing));)
+        empty = strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0;
+    closedir(listing);
+    if (!empty)
+        return vms_fail(err, VMS_ERR_USAGE, "%s is not empty; save to a new folder, so that runs do not mix",
+                        path);
+    return access(path, W_OK) == 0 || fail_on(err, "write in", path);
+}
+
+/* Makes the folder that VMS_CAPTURE_VARIABLE names, and the one for the logs. */
+static bool prepare_folders(struct vms_capture *capture, const char *save, const char **links,
+                            const char **logs, struct vms_error *err) {
+    struct vms_arena *arena = &capture->arena;
+    *links = vms_arena_printf(arena, "%s/%d", capture->temporary, ++capture->runs);
+    *logs = save ? save : vms_arena_printf(arena, "%s/run-%d", capture->temporary, capture->runs);
+    if (!vms_capture_make_folder(*logs, err))
+        return false;
+    const char *target = absolute(arena, *logs);
+    if (!target || mkdir(*links, 0700) != 0 || symlink(target, vms_logs_folder(*links).text) != 0 ||
+        symlink(capture->helpers, vms_arena_printf(arena, "%s/helpers", *links)) != 0)
+        return fail_on(err, "write in", capture->temporary);
+    return true;
+}
+
+/* From here on no process starts a log, and what the sieves had in hand has been passed on. */
+static void end_run(const char *links) {
+    unlink(vms_logs_folder(links).text);
+    int lock = open(links, O_RDONLY | O_CLOEXEC);
+    if (lock >= 0) {
+        flock(lock, LOCK_EX);
+        close(lock);
+    }
+}
+
+static const struct vms_runtime *runtime_of_log(const char *file_name) {
+    for (const struct vms_runtime *const *runtime = vms_runtimes; *runtime; runtime++) {
+        for (const struct vms_switch *row = (*runtime)->switches; row && row->name; row++) {
+            struct vms_span rest = vms_span_of(file_name);
+            if (vms_take(&rest, row->name) && vms_take(&rest, "-") && vms_is_digit(vms_peek(rest)))
+                return *runtime;
+        }
+    }
+    return NULL;
+}
+
+/* Notes which runtime logged, and removes the logs of processes that never collected. Returns the name of a
+ * log that could not be written in full, or NULL. */
+static const char *survey_logs(struct vms_arena *arena, struct vms_captured *captured) {
+    const char *lost = NULL;
+    DIR *listing = opendir(captured->folder);
+    if (!listing)
+        return NULL;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        const struct vms_runtime *runtime = runtime_of_log(entry->d_name);
+        struct vms_span name = vms_span_of(entry->d_name);
+        struct stat file;
+        if (!runtime)
+            continue;
+        captured->ending.run.logged = runtime->title;
+        if (vms_ends_with(name, VMS_LOST_SUFFIX))
+            lost = vms_arena_copy(arena, (struct vms_span){name.at, name.len - strlen(VMS_LOST_SUFFIX)});
+        else if (fstatat(dirfd(listing), entry->d_name, &file, 0) == 0 && file.st_size == 0)
+            unlinkat(dirfd(listing), entry->d_name, 0);
+    }
+    closedir(listing);
+    return lost;
+}
+
+bool vms_capture_run(struct vms_capture *capture, const struct vms_request *request,
+                     struct vms_captured *captured, struct vms_error *err) {
+    struct vms_arena *arena = &capture->arena;
+    const char *links, *program = request->arguments[0];
+    *captured = (struct vms_captured){.obstacle = vms_obstacle_in(program)};
+    if (!prepare_folders(capture, request->save, &links, &captured->folder, err))
+        return false;
+
+    struct vms_launch launch = {
+        .arguments = vms_arguments_to_run(arena, request->arguments,
+                                          vms_arena_printf(arena, "%s/helpers/" SIFT, links), request->sift),
+        .environment = vms_environment_for(arena, request, links, capture->helpers,
+                                           captured->obstacle != VMS_FOREIGN, err),
+        .streams = request->streams};
+    const char *title = request->title ? request->title : vms_quote_command(arena, request->arguments);
+    if (arena->failed)
+        return vms_fail_memory(err);
+    if (!launch.environment)
+        return false;
+
+    captured->ran = vms_supervise(&launch, &capture->witness, &captured->ending);
+    captured->ending.run.command = title;
+    end_run(links);
+    if (!captured->ran) {
+        errno = captured->ending.start_error;
+        return fail_on(err, "run", program);
+    }
+    const char *lost = survey_logs(arena, captured);
+    return vms_write_manifest(captured->folder, &captured->ending.run, lost, err);
+}

@@ -1,0 +1,154 @@
+#include "capture/linux/attach.h"
+
+#include "capture/linux/tables.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    MOST_ATTACHMENTS = 32
+};
+
+static struct vms_attachment attachments[MOST_ATTACHMENTS + 1];
+static char folder[VMS_CAPTURE_FOLDER_MAX + 1];
+static char *const *arguments;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static bool is_listed;
+
+void vms_attach_lock(void) {
+    pthread_mutex_lock(&lock);
+}
+
+void vms_attach_unlock(void) {
+    pthread_mutex_unlock(&lock);
+}
+
+/* The thread that held the lock did not come along. */
+static void after_fork(void) {
+    pthread_mutex_init(&lock, NULL);
+}
+
+/* Other libraries' constructors may look variables up before ours has run; no thread exists that early. */
+static void list_once(void) {
+    if (is_listed || !environ)
+        return;
+    is_listed = true;
+    const char *named = vms_variable(environ, VMS_CAPTURE_VARIABLE);
+    if (!named || strlen(named) >= sizeof folder)
+        return;
+    memcpy(folder, named, strlen(named) + 1);
+    size_t count = 0;
+    for (const struct vms_switch *const *table = vms_switch_tables; *table; table++)
+        for (const struct vms_switch *row = *table; row->name && count < MOST_ATTACHMENTS;
+             row = vms_switch_after(row))
+            attachments[count++].first = row;
+}
+
+struct vms_attachment *vms_attachments(void) {
+    return attachments;
+}
+
+static const struct vms_switch *choose(struct vms_attachment *attachment) {
+    if (!attachment->chosen)
+        attachment->chosen = vms_switch_choose(attachment->first, &(struct vms_process){arguments, environ});
+    return attachment->chosen;
+}
+
+/* Whether to apply the setting. A runtime that is told to log where it cannot may refuse to start, so a
+ * process that has outlived the run, changed user or entered a sandbox is left alone. */
+static bool engage(struct vms_attachment *attachment) {
+    attachment->engaged = true;
+    vms_attach_lock();
+    bool opened = vms_log_file_open(&attachment->log, folder, attachment->chosen, getpid());
+    vms_attach_unlock();
+    return opened && access(vms_logs_folder(folder).text, W_OK | X_OK) == 0;
+}
+
+/* What getenv returns must last, and the program's allocator may be the caller: so it is mapped, and kept.
+ * Runtimes read their options a few times, but a program may do so in a loop: equal answers are shared. */
+static const char *lasting_value(const struct vms_switch *row, const struct vms_setting *setting,
+                                 const char *own) {
+    static struct answer {
+        struct answer *next;
+        char text[];
+    } * answers;
+    size_t size = vms_setting_value(row, setting, own, folder, NULL, 0) + 1;
+    struct answer *fresh =
+        mmap(NULL, sizeof *fresh + size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (fresh == MAP_FAILED)
+        return own;
+    vms_setting_value(row, setting, own, folder, fresh->text, size);
+    vms_attach_lock();
+    struct answer *answer = answers;
+    while (answer && strcmp(answer->text, fresh->text) != 0)
+        answer = answer->next;
+    if (answer) {
+        munmap(fresh, sizeof *fresh + size);
+    } else {
+        fresh->next = answers;
+        answers = answer = fresh;
+    }
+    vms_attach_unlock();
+    return answer->text;
+}
+
+static void call(const struct vms_switch *row, const struct vms_setting *setting) {
+    void (*function)(const char *) = (void (*)(const char *))dlsym(RTLD_DEFAULT, setting->name);
+    const char *value = lasting_value(row, setting, NULL);
+    if (function && value)
+        function(value);
+}
+
+void vms_attach(char *const *process_arguments) {
+    arguments = process_arguments;
+    list_once();
+    pthread_atfork(NULL, NULL, after_fork);
+    for (struct vms_attachment *attachment = attachments; attachment->first; attachment++) {
+        const struct vms_switch *row = choose(attachment);
+        if (row)
+            VMS_EACH_SETTING(setting, row) {
+                if (setting->means == VMS_BY_CALL && engage(attachment))
+                    call(row, setting);
+            }
+    }
+}
+
+static const struct vms_setting *lookup_in(const struct vms_switch *row, const char *name) {
+    VMS_EACH_SETTING(setting, row) {
+        if ((setting->means == VMS_ON_LOOKUP || setting->means == VMS_ON_FIRST_LOOKUP) &&
+            setting->name[0] == name[0] && strcmp(setting->name, name) == 0)
+            return setting;
+    }
+    return NULL;
+}
+
+static bool is_looked_up(const struct vms_switch *row, const char *name) {
+    for (const struct vms_switch *end = vms_switch_after(row); row < end; row++)
+        if (lookup_in(row, name))
+            return true;
+    return false;
+}
+
+const char *vms_attach_lookup(const char *name, const char *own) {
+    list_once();
+    for (struct vms_attachment *attachment = attachments; attachment->first; attachment++) {
+        /* A runtime may have been loaded since the start, as the JVM is. */
+        if (!attachment->chosen && !(is_looked_up(attachment->first, name) && choose(attachment)))
+            continue;
+        const struct vms_setting *setting = lookup_in(attachment->chosen, name);
+        if (setting && !(setting->means == VMS_ON_FIRST_LOOKUP && attachment->engaged) && engage(attachment))
+            own = lasting_value(attachment->chosen, setting, own);
+    }
+    return own;
+}
+
+bool vms_attach_owns(const char *path) {
+    return path && folder[0] && strncmp(path, folder, strlen(folder)) == 0 && path[strlen(folder)] == '/';
+}
+
+void vms_attach_log(struct vms_attachment *attachment, struct vms_span line) {
+    vms_log_file_add(&attachment->log, folder, attachment->chosen, getpid(), line);
+}

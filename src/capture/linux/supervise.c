@@ -1,0 +1,263 @@
+#include "capture/linux/supervise.h"
+
+#include "base/system.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+/* `timeout` and npm send a signal twice. The second must not cut the verdict off. */
+#define REPEAT_WAIT_NS (50 * VMS_MS)
+
+/* A connected pair that stays clear of 0, 1 and 2 even if the caller closed those. */
+static bool make_pair(int ends[2]) {
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return false;
+    for (int i = 0; i < 2; i++) {
+        int moved = fcntl(ends[i], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        close(ends[i]);
+        ends[i] = moved;
+    }
+    return ends[0] >= 0 && ends[1] >= 0;
+}
+
+bool vms_witness_start(struct vms_witness *witness, const char *program, const char *temporary_folder,
+                       struct vms_error *err) {
+    int ends[2];
+    char *variable;
+    if (!make_pair(ends) || asprintf(&variable, VMS_WITNESS_VARIABLE "=%s", temporary_folder) < 0)
+        return vms_fail(err, VMS_ERR_IO, "cannot start %s: %s", program, strerror(errno));
+    sigset_t all;
+    sigfillset(&all);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    posix_spawnattr_setsigmask(&attributes, &all);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+    posix_spawn_file_actions_addclosefrom_np(&actions, STDOUT_FILENO);
+    pid_t pid;
+    int failure = posix_spawn(&pid, program, &actions, &attributes, (char *[]){VMS_WITNESS_NAME, NULL},
+                              (char *[]){variable, NULL});
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    free(variable);
+    close(ends[1]);
+    if (failure) {
+        close(ends[0]);
+        return vms_fail(err, VMS_ERR_IO, "cannot start %s: %s", program, strerror(failure));
+    }
+    *witness = (struct vms_witness){pid, ends[0]};
+    return true;
+}
+
+void vms_witness_stop(struct vms_witness *witness) {
+    if (!witness->pid)
+        return;
+    close(witness->socket);
+    kill(witness->pid, SIGCONT);
+    waitpid(witness->pid, NULL, 0);
+    witness->pid = 0;
+}
+
+static bool witness_got(const struct vms_witness *witness, int signal_number) {
+    /* The group was stopped and vmscope alone continued: the witness could not answer. */
+    siginfo_t state = {0};
+    bool was_stopped = waitid(P_PID, (id_t)witness->pid, &state, WSTOPPED | WNOHANG) == 0 && state.si_pid;
+    if (was_stopped)
+        kill(witness->pid, SIGCONT);
+    unsigned char byte = (unsigned char)signal_number;
+    return send(witness->socket, &byte, 1, MSG_NOSIGNAL) == 1 && read(witness->socket, &byte, 1) == 1 &&
+           byte && !was_stopped;
+}
+
+/* What vmscope changes about itself while it waits, and the command must not inherit. */
+struct inheritance {
+    sigset_t mask;
+    struct sigaction on_child;
+};
+
+static void restore(const struct inheritance *inheritance) {
+    sigaction(SIGCHLD, &inheritance->on_child, NULL);
+    sigprocmask(SIG_SETMASK, &inheritance->mask, NULL);
+}
+
+static void point_at_nothing(int first, int last) {
+    int nothing = open("/dev/null", O_RDWR);
+    for (int descriptor = first; descriptor <= last; descriptor++)
+        dup2(nothing, descriptor);
+    if (nothing > last)
+        close(nothing);
+}
+
+static void let_go_of_inherited_descriptors(void) {
+    point_at_nothing(STDIN_FILENO, STDOUT_FILENO);
+    DIR *listing = opendir("/proc/self/fd");
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        int descriptor = (int)strtol(entry->d_name, NULL, 10);
+        if (descriptor > STDERR_FILENO && fcntl(descriptor, F_GETFD) == 0)
+            close(descriptor);
+    }
+    closedir(listing);
+}
+
+static _Noreturn void become_command(const struct vms_launch *launch, const struct inheritance *inheritance,
+                                     int report) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* The one signal that cannot be passed on. */
+    if (launch->streams == VMS_SILENCE)
+        point_at_nothing(STDIN_FILENO, STDERR_FILENO);
+    if (launch->streams == VMS_OUTPUT_TO_STDERR) {
+        point_at_nothing(STDIN_FILENO, STDIN_FILENO);
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    }
+    restore(inheritance);
+    execvpe(launch->arguments[0], launch->arguments, launch->environment);
+    int failure = errno;
+    send(report, &failure, sizeof failure, MSG_NOSIGNAL);
+    _exit(EXIT_FAILURE);
+}
+
+/* Returns 0, or the errno that kept the command from starting. */
+static int start_command(const struct vms_launch *launch, const struct inheritance *inheritance, pid_t *pid) {
+    int ends[2], failure = 0;
+    if (!make_pair(ends))
+        return errno;
+    *pid = fork();
+    if (*pid == 0)
+        become_command(launch, inheritance, ends[1]);
+    if (*pid < 0)
+        failure = errno;
+    close(ends[1]);
+    if (*pid > 0 && read(ends[0], &failure, sizeof failure) > 0)
+        waitpid(*pid, NULL, 0);
+    close(ends[0]);
+    return failure;
+}
+
+/* Has the signal take its default effect on this process, whatever its mask and disposition. */
+static void suffer(int signal_number) {
+    struct sigaction before = {0};
+    sigset_t only, mask;
+    sigemptyset(&only);
+    sigaddset(&only, signal_number);
+    sigaction(signal_number, &(struct sigaction){.sa_handler = SIG_DFL}, &before);
+    kill(getpid(), signal_number);
+    sigprocmask(SIG_UNBLOCK, &only, &mask);
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    sigaction(signal_number, &before, NULL);
+}
+
+void vms_die_of(int signal_number) {
+    prctl(PR_SET_DUMPABLE, 0);
+    suffer(signal_number);
+}
+
+struct command {
+    pid_t pid;
+    const struct vms_witness *witness;
+    bool asked_to_stop;
+    int interruption;
+};
+
+static void relay(struct command *command, const siginfo_t *signal) {
+    int number = signal->si_signo;
+    if (number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT)
+        command->interruption = number;
+    if (number == SIGTSTP || number == SIGCONT)
+        command->asked_to_stop = number == SIGTSTP;
+    bool to_group = witness_got(command->witness, number);
+    if (to_group && getpgid(command->pid) == getpgrp())
+        return;
+    /* A command that signals its parent means its caller. */
+    bool from_command = signal->si_code == SI_USER && signal->si_pid == command->pid;
+    if (!from_command)
+        kill(command->pid, number);
+    else if (!to_group && getppid() > 1)
+        kill(getppid(), number);
+}
+
+static int64_t timeval_ns(struct timeval time) {
+    return time.tv_sec * VMS_SECOND + time.tv_usec * VMS_US;
+}
+
+/* Takes note of a change in the command's state; true if it has ended. */
+static bool has_ended(const struct command *command, struct vms_run *run) {
+    int status;
+    struct rusage usage;
+    if (wait4(command->pid, &status, WNOHANG | WUNTRACED, &usage) != command->pid)
+        return false;
+    if (WIFSTOPPED(status)) {
+        /* The shell waits for vmscope to stop. A bare SIGSTOP is a debugger's, which would not continue us.
+         */
+        if (WSTOPSIG(status) != SIGSTOP || command->asked_to_stop)
+            suffer(WSTOPSIG(status));
+        return false;
+    }
+    run->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : VMS_ABSENT;
+    run->signal = WIFSIGNALED(status) ? WTERMSIG(status) : VMS_ABSENT;
+    run->user_ns = timeval_ns(usage.ru_utime);
+    run->system_ns = timeval_ns(usage.ru_stime);
+    run->peak_rss_bytes = vms_system_peak_rss_bytes(&usage);
+    return true;
+}
+
+/* Takes one signal, waiting no longer than `timeout` if that is given. */
+static bool take_signal(siginfo_t *signal, const struct timespec *timeout) {
+    sigset_t all;
+    sigfillset(&all);
+    return (timeout ? sigtimedwait(&all, signal, timeout) : sigwaitinfo(&all, signal)) > 0;
+}
+
+/* Relays what is pending before it looks at the command: a Ctrl-Z must be known before the stop that it
+ * caused, and a Ctrl-C must not be left to kill vmscope. */
+static void wait_for(struct command *command, struct vms_run *run) {
+    do {
+        siginfo_t signal;
+        for (bool got = take_signal(&signal, NULL); got; got = take_signal(&signal, &(struct timespec){0}))
+            if (signal.si_signo != SIGCHLD)
+                relay(command, &signal);
+    } while (!has_ended(command, run));
+}
+
+bool vms_supervise(const struct vms_launch *launch, const struct vms_witness *witness,
+                   struct vms_ending *ending) {
+    struct inheritance inheritance;
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &inheritance.mask);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &inheritance.on_child);
+
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    *ending = (struct vms_ending){.run.started = {now.tv_sec * VMS_SECOND + now.tv_nsec, 1, VMS_STAMP_UTC}};
+    struct command command = {.witness = witness};
+    int64_t start_ns = vms_monotonic_ns();
+    ending->start_error = start_command(launch, &inheritance, &command.pid);
+    if (!ending->start_error) {
+        if (launch->streams == VMS_HAND_OVER)
+            let_go_of_inherited_descriptors();
+        wait_for(&command, &ending->run);
+        ending->run.wall_ns = vms_monotonic_ns() - start_ns;
+        ending->interruption = command.interruption;
+    }
+    if (command.interruption) {
+        nanosleep(&(struct timespec){.tv_nsec = REPEAT_WAIT_NS}, NULL);
+        for (siginfo_t signal; take_signal(&signal, &(struct timespec){0});)
+            continue;
+    }
+    restore(&inheritance);
+    return !ending->start_error;
+}

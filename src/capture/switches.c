@@ -1,0 +1,137 @@
+#include "capture/switches.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *vms_variable(char *const *environment, const char *name) {
+    size_t len = strlen(name);
+    for (; environment && *environment; environment++)
+        if (strncmp(*environment, name, len) == 0 && (*environment)[len] == '=')
+            return *environment + len + 1;
+    return NULL;
+}
+
+static bool holds_option(const char *word, const char *option) {
+    for (; *word; word++) {
+        size_t n = 0;
+        while (option[n] && (word[n] == option[n] || (word[n] == '_' && option[n] == '-')))
+            n++;
+        if (!option[n])
+            return true;
+    }
+    return false;
+}
+
+/* What follows the script is the script's. A file just after an option may be that option's value. */
+static bool has_option(char *const *arguments, const char *option) {
+    for (size_t i = 1; arguments && arguments[0] && arguments[i]; i++) {
+        struct stat file;
+        if (arguments[i][0] == '-') {
+            if (holds_option(arguments[i], option))
+                return true;
+        } else if (arguments[i - 1][0] != '-' && stat(arguments[i], &file) == 0 && S_ISREG(file.st_mode)) {
+            break;
+        }
+    }
+    return false;
+}
+
+static bool has_symbol(const char *name) {
+    if (dlsym(RTLD_DEFAULT, name))
+        return true;
+    dlerror(); /* Or the program would find our failure there. */
+    return false;
+}
+
+static bool has_helper(const char *capture_folder, const char *name) {
+    char path[VMS_CAPTURE_PATH_MAX];
+    return capture_folder && snprintf(path, sizeof path, "%s/helpers/%s", capture_folder, name) > 0 &&
+           access(path, R_OK) == 0;
+}
+
+static bool passes(const struct vms_condition *condition, const struct vms_process *process) {
+    if (condition->test == VMS_EXPORTS)
+        return has_symbol(condition->name);
+    if (condition->test == VMS_OPTION)
+        return has_option(process->arguments, condition->name);
+    if (condition->test == VMS_HAS_HELPER)
+        return has_helper(vms_variable(process->environment, VMS_CAPTURE_VARIABLE), condition->name);
+    const char *value = vms_variable(process->environment, condition->name);
+    return value && (!condition->text || strstr(value, condition->text));
+}
+
+static bool applies(const struct vms_switch *row, const struct vms_process *process) {
+    for (size_t i = 0; i < VMS_COUNT(row->when) && row->when[i].test; i++)
+        if (passes(&row->when[i], process) == row->when[i].negated)
+            return false;
+    return true;
+}
+
+const struct vms_switch *vms_switch_after(const struct vms_switch *row) {
+    const char *name = row->name;
+    while (row->name && strcmp(row->name, name) == 0)
+        row++;
+    return row;
+}
+
+const struct vms_switch *vms_switch_choose(const struct vms_switch *row, const struct vms_process *process) {
+    for (const struct vms_switch *end = vms_switch_after(row); row < end; row++)
+        if (applies(row, process))
+            return row;
+    return NULL;
+}
+
+struct vms_capture_path vms_logs_folder(const char *capture_folder) {
+    struct vms_capture_path path;
+    snprintf(path.text, sizeof path.text, "%s/logs", capture_folder);
+    return path;
+}
+
+struct vms_capture_path vms_log_path(const char *capture_folder, const struct vms_switch *row, long pid) {
+    struct vms_capture_path path;
+    snprintf(path.text, sizeof path.text, "%s/logs/%s-%ld.log", capture_folder, row->name, pid);
+    return path;
+}
+
+struct writer {
+    char *into;
+    size_t size, len;
+};
+
+static void put_char(struct writer *writer, char c) {
+    if (writer->len + 1 < writer->size)
+        writer->into[writer->len] = c;
+    writer->len++;
+}
+
+static void put(struct writer *writer, const char *text) {
+    for (; *text; text++)
+        put_char(writer, *text);
+}
+
+size_t vms_setting_value(const struct vms_switch *row, const struct vms_setting *setting, const char *own,
+                         const char *capture_folder, char *into, size_t size) {
+    struct writer writer = {into, size, 0};
+    if (own && *own && setting->separator) {
+        put(&writer, own);
+        put(&writer, setting->separator);
+    }
+    for (struct vms_span rest = vms_span_of(setting->value); rest.len;) {
+        if (vms_take(&rest, "{log}")) {
+            put(&writer, vms_log_path(capture_folder, row, getpid()).text);
+        } else if (vms_take(&rest, "{logs}")) {
+            put(&writer, vms_logs_folder(capture_folder).text);
+        } else if (vms_take(&rest, "{helpers}")) {
+            put(&writer, capture_folder);
+            put(&writer, "/helpers");
+        } else {
+            put_char(&writer, vms_peek(rest));
+            vms_skip(&rest, 1);
+        }
+    }
+    if (size)
+        into[writer.len < size ? writer.len : size - 1] = '\0';
+    return writer.len;
+}

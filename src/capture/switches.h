@@ -1,0 +1,53 @@
+/* switches.h - choosing among a runtime's switches for one process, and filling in their values.
+ *
+ * Shared with the helpers, and called inside other programs' getenv: nothing here allocates.
+ */
+#ifndef VMS_CAPTURE_SWITCHES_H
+#define VMS_CAPTURE_SWITCHES_H
+
+#include "base/span.h"
+#include "timeline/switch.h"
+
+/* Names a private folder that holds the links `logs` and `helpers`. The first goes when the run ends. */
+#define VMS_CAPTURE_VARIABLE "VMSCOPE_CAPTURE"
+
+/* Added to the name of a log that could not be written in full, as the name of an empty file. */
+#define VMS_LOST_SUFFIX ".lost"
+
+/* Room for a path under that folder, whose own length is bounded. */
+enum {
+    VMS_CAPTURE_FOLDER_MAX = 200,
+    VMS_CAPTURE_PATH_MAX = 300
+};
+
+struct vms_process {
+    char *const *arguments; /* May be NULL. */
+    char *const *environment;
+};
+
+/* The variable's value, or NULL. */
+const char *vms_variable(char *const *environment, const char *name);
+
+/* The first row after `row`'s alternatives. */
+const struct vms_switch *vms_switch_after(const struct vms_switch *row);
+
+/* The first of `row`'s alternatives that applies, or NULL. Symbols are those of the calling process. */
+const struct vms_switch *vms_switch_choose(const struct vms_switch *row, const struct vms_process *process);
+
+struct vms_capture_path {
+    char text[VMS_CAPTURE_PATH_MAX];
+};
+struct vms_capture_path vms_logs_folder(const char *capture_folder);
+struct vms_capture_path vms_log_path(const char *capture_folder, const struct vms_switch *row, long pid);
+
+/* Writes the setting's value for the calling process, after the user's `own` (may be NULL) where it adds to
+ * that. Returns the whole length, as snprintf does. */
+size_t vms_setting_value(const struct vms_switch *row, const struct vms_setting *setting, const char *own,
+                         const char *capture_folder, char *into, size_t size);
+
+/*     VMS_EACH_SETTING(setting, row) use(setting); */
+#define VMS_EACH_SETTING(setting, row)                                                                       \
+    for (const struct vms_setting *(setting) = (row)->settings;                                              \
+         (setting) < (row)->settings + VMS_COUNT((row)->settings) && (setting)->means; (setting)++)
+
+#endif

@@ -1,15 +1,250 @@
+/* compare.c - `vmscope compare`: two sets of logs or runs, side by side. */
+#include "render/compare/compare.h"
+#include "cli/compare_runs.h"
+#include "cli/logs.h"
+#include "cli/output.h"
+#include "cli/run.h"
 #include "cli/terminal.h"
+#include "read/run/format.h"
 
-static int run(const struct vms_arguments *arguments) {
-    return vms_complain("%s is not built yet", arguments->command->name);
+#include <dirent.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    DEFAULT_RUNS = 10
+};
+
+static const struct vms_option option_vs = {.name = "vs", .help = "the LOGs after this are side B"};
+static const struct vms_option option_command = {
+    .name = "command",
+    .letter = 'c',
+    .value = "COMMAND",
+    .help = "a shell command to run; give it twice, for A and then B"};
+static const struct vms_option option_runs = {
+    .name = "runs", .letter = 'r', .value = "N", .help = "how often to run each command (default 10)"};
+static const struct vms_option option_warmup = {.name = "warmup",
+                                                .letter = 'w',
+                                                .value = "N",
+                                                .help = "runs of each command to make first, and not count"};
+static const struct vms_option option_save = {
+    .name = "save", .value = "DIR", .help = "keep the runs, in DIR/a and DIR/b"};
+static const struct vms_option option_show_output = {.name = "show-output",
+                                                     .help = "show the commands' output, on stderr"};
+static const struct vms_option option_ignore_failure = {
+    .name = "ignore-failure", .letter = 'i', .help = "go on when a command fails"};
+
+struct job {
+    const struct vms_arguments *arguments;
+    struct vms_run_plan plan;
+    struct vms_side_paths paths;
+    VMS_ARRAY(struct vms_trial) trials[2];
+    struct vms_overlay overlay;
+    struct vms_arena arena;
+};
+
+static bool misuse(const struct job *job, const char *message) {
+    vms_complain_of_usage(job->arguments->command, "%s", message);
+    return false;
 }
 
-static const struct vms_option *const options[] = {NULL};
+static bool out_of_memory(void) {
+    vms_say("out of memory");
+    return false;
+}
 
-const struct vms_command vms_compare_command = {.name = "compare",
-                                                .summary = "",
-                                                .usage = "",
-                                                .description = "",
-                                                .examples = "",
-                                                .options = options,
-                                                .run = run};
+static bool read_count(const struct job *job, const struct vms_option *option, int64_t least,
+                       int64_t *count) {
+    const char *typed = vms_argument(job->arguments, option);
+    struct vms_span rest = vms_span_of(typed ? typed : "");
+    if (!typed || (vms_take_int(&rest, count) && !rest.len && *count >= least && *count <= VMS_MAX_TRIALS))
+        return true;
+    vms_complain_of_usage(job->arguments->command, "--%s takes a number from %d to %d, not '%s'",
+                          option->name, (int)least, VMS_MAX_TRIALS, typed);
+    return false;
+}
+
+static bool plan_runs(struct job *job) {
+    const struct vms_arguments *arguments = job->arguments;
+    job->plan = (struct vms_run_plan){.runs = DEFAULT_RUNS,
+                                      .save = vms_argument(arguments, &option_save),
+                                      .show_output = vms_argument(arguments, &option_show_output),
+                                      .ignore_failure = vms_argument(arguments, &option_ignore_failure),
+                                      .sift = vms_argument(arguments, &vms_option_go)};
+    size_t count = 0;
+    for (size_t i = 0; i < arguments->all.count; i++)
+        if (arguments->all.items[i].option == &option_command && count++ < 2)
+            job->plan.commands[count - 1] = arguments->all.items[i].value;
+    if (arguments->operands.count)
+        return misuse(job, "give either LOGs or commands; a command goes in quotes: --command 'node app.js'");
+    if (count != 2)
+        return misuse(job, "give --command twice: first A, then B");
+    return read_count(job, &option_runs, 1, &job->plan.runs) &&
+           read_count(job, &option_warmup, 0, &job->plan.warmups);
+}
+
+static bool is_saved_run(struct vms_arena *arena, const char *folder) {
+    return access(vms_arena_printf(arena, "%s/" VMS_RUN_MANIFEST, folder), F_OK) == 0;
+}
+
+/* A folder of saved runs stands for each of them. */
+static bool add_operand(struct job *job, int side, const char *path) {
+    size_t before = job->paths.sides[side].count;
+    struct dirent **entries = NULL;
+    int count = is_saved_run(&job->arena, path) ? 0 : scandir(path, &entries, NULL, versionsort);
+    const char *slash = vms_ends_with(vms_span_of(path), "/") ? "" : "/";
+    bool ok = true;
+    for (int i = 0; i < count; i++) {
+        const char *inner = vms_arena_printf(&job->arena, "%s%s%s", path, slash, entries[i]->d_name);
+        if (entries[i]->d_name[0] != '.' && is_saved_run(&job->arena, inner))
+            ok = ok && VMS_PUSH(job->paths.sides[side], inner);
+        free(entries[i]);
+    }
+    free(entries);
+    return (ok && (job->paths.sides[side].count > before || VMS_PUSH(job->paths.sides[side], path))) ||
+           out_of_memory();
+}
+
+static bool list_operands(struct job *job) {
+    static const struct vms_option *const need_commands[] = {&option_runs,           &option_warmup,
+                                                             &option_save,           &option_show_output,
+                                                             &option_ignore_failure, &vms_option_go};
+    const struct vms_arguments *arguments = job->arguments;
+    for (size_t i = 0; i < VMS_COUNT(need_commands); i++)
+        if (vms_argument(arguments, need_commands[i]))
+            return misuse(job,
+                          vms_arena_printf(&job->arena, "--%s goes with --command", need_commands[i]->name));
+    bool is_pair = arguments->operands.count == 2 && !vms_argument(arguments, &option_vs);
+    int side = 0;
+    for (const struct vms_argument *argument = arguments->all.items;
+         argument && argument < arguments->all.items + arguments->all.count; argument++) {
+        if (argument->option == &option_vs && ++side > 1)
+            return misuse(job, "give --vs once: there are two sides");
+        if (!argument->option && !add_operand(job, is_pair ? side++ : side, argument->value))
+            return false;
+    }
+    if (!job->paths.sides[0].count || !job->paths.sides[1].count)
+        return misuse(job, "name the LOGs of both sides, such as: vmscope compare old.log --vs new.log");
+    if (job->paths.sides[0].count > VMS_MAX_TRIALS || job->paths.sides[1].count > VMS_MAX_TRIALS)
+        return misuse(job, vms_arena_printf(&job->arena, "a side may have at most %d runs", VMS_MAX_TRIALS));
+    return true;
+}
+
+/* One log is in memory at a time. */
+static bool read_trial(struct job *job, int side, const char *path) {
+    const char *report = vms_argument(job->arguments, &vms_option_report);
+    bool is_temporary = job->plan.runs && !job->plan.save;
+    struct vms_logs logs = {0};
+    bool ok = vms_logs_read(job->arguments, &path, 1, VMS_MAY_BE_EMPTY, &logs) &&
+              (!report || vms_output_spares(report, &logs.timeline));
+    if (ok && !logs.timeline.streams.count && !logs.timeline.runs.count) {
+        vms_logs_complain_of_no_records(&path, 1);
+        ok = false;
+    }
+    if (ok &&
+        (!VMS_PUSH(job->trials[side], vms_trial_of(&logs.analysis, is_temporary ? "" : path, &job->arena)) ||
+         job->arena.failed))
+        ok = out_of_memory();
+    if (ok && report && logs.analysis.stream_count)
+        ok = vms_overlay_add(&job->overlay, &logs.analysis, vms_busiest_stream(&logs.analysis), side,
+                             job->trials[side].count) ||
+             out_of_memory();
+    vms_logs_free(&logs);
+    return ok;
+}
+
+static bool write_page(struct job *job, const struct vms_comparison *comparison, const char *path) {
+    struct vms_output output;
+    if (!vms_output_open(&output, path))
+        return false;
+    if (vms_overlay_finish(&job->overlay) &&
+        vms_render_comparison_html(output.file, comparison, &job->overlay))
+        return vms_output_commit(&output);
+    vms_output_abandon(&output);
+    return out_of_memory();
+}
+
+static void print(const struct vms_arguments *arguments, const struct vms_comparison *comparison) {
+    struct vms_page page = vms_terminal_page(stdout, vms_argument(arguments, &vms_option_markdown));
+    if (vms_argument(arguments, &vms_option_json))
+        vms_render_comparison_json(stdout, comparison);
+    else
+        vms_render_comparison(&page, comparison);
+}
+
+static bool show(struct job *job) {
+    for (int side = 0; side < 2; side++)
+        for (size_t i = 0; i < job->paths.sides[side].count; i++)
+            if (!read_trial(job, side, job->paths.sides[side].items[i]))
+                return false;
+    struct vms_comparison comparison;
+    bool ok = vms_compare((struct vms_side){job->trials[0].items, job->trials[0].count},
+                          (struct vms_side){job->trials[1].items, job->trials[1].count}, &comparison) ||
+              out_of_memory();
+    const char *report = vms_argument(job->arguments, &vms_option_report);
+    if (ok && !(report && strcmp(report, "-") == 0))
+        print(job->arguments, &comparison);
+    ok = ok && (!report || write_page(job, &comparison, report));
+    vms_comparison_free(&comparison);
+    return ok;
+}
+
+static int run(const struct vms_arguments *arguments) {
+    const char *report = vms_argument(arguments, &vms_option_report);
+    if (vms_argument(arguments, &vms_option_json) && vms_argument(arguments, &vms_option_markdown))
+        return vms_complain_of_usage(arguments->command, "give --json or --markdown, not both");
+    struct job job = {.arguments = arguments};
+    struct vms_capture capture = {0};
+    int interruption = 0;
+    bool ok = vms_argument(arguments, &option_command)
+                  ? plan_runs(&job) && (!report || vms_can_write_later(report)) &&
+                        vms_make_runs(&job.plan, &capture, &job.paths, &interruption)
+                  : list_operands(&job);
+    if (ok && interruption) {
+        ok = job.paths.sides[0].count && job.paths.sides[1].count;
+        vms_say("interrupted%s",
+                ok ? "; comparing the runs that had ended" : " before both commands had run");
+    }
+    ok = ok && show(&job);
+
+    vms_capture_close(&capture);
+    for (int side = 0; side < 2; side++) {
+        free(job.paths.sides[side].items);
+        free(job.trials[side].items);
+    }
+    vms_overlay_free(&job.overlay);
+    vms_arena_free(&job.arena);
+    return interruption ? vms_exit_by_signal(interruption) : ok ? VMS_EXIT_OK : VMS_EXIT_ERROR;
+}
+
+static const struct vms_option *const options[] = {&option_vs,
+                                                   &option_command,
+                                                   &option_runs,
+                                                   &option_warmup,
+                                                   &option_save,
+                                                   &option_show_output,
+                                                   &option_ignore_failure,
+                                                   &vms_option_go,
+                                                   &vms_option_json,
+                                                   &vms_option_markdown,
+                                                   &vms_option_report,
+                                                   VMS_LOG_OPTIONS,
+                                                   NULL};
+
+const struct vms_command vms_compare_command = {
+    .name = "compare",
+    .summary = "show whether a change helped, and at what cost",
+    .usage = "[OPTION...] LOG... --vs LOG...\n[OPTION...] --command COMMAND --command COMMAND",
+    .description =
+        "Puts two sets of logs or saved runs side by side: pauses, MMU, live heap and allocation, and "
+        "for runs also wall time, CPU time and peak RSS. Each LOG is one run, and a folder of saved "
+        "runs stands for all of them.\n"
+        "With several runs on each side, every change from A to B gets a 95% interval and is called "
+        "better, worse or not proven. With one, the noise is unknown.\n"
+        "With --command, vmscope makes the runs itself, taking the two commands in turn.",
+    .examples =
+        "vmscope compare old.log --vs new.log\n"
+        "vmscope compare before-*.log --vs after-*.log --report change.html\n"
+        "vmscope compare --runs 10 --command 'node app.js' --command 'node --max-semi-space-size=64 app.js'",
+    .options = options,
+    .run = run};

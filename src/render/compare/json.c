@@ -1,0 +1,76 @@
+/* json.c - a comparison for programs. docs/compare.md gives the keys. */
+#include "render/compare/compare.h"
+
+#include "base/json_writer.h"
+#include "render/compare/words.h"
+
+/* In the unit that the metric's key names. */
+static void put_figure(struct vms_json_writer *json, const char *key, double value,
+                       enum vms_metric_unit unit) {
+    int64_t scale = unit == VMS_IN_NS ? VMS_MS : unit == VMS_IN_SHARE ? VMS_WHOLE_SHARE : 1;
+    vms_json_put_double(json, key, value / (double)scale);
+}
+
+static void put_side(struct vms_json_writer *json, const char *key, const char *label, struct vms_side side) {
+    vms_json_begin_object(json, key);
+    vms_json_put_text(json, "label", label);
+    vms_json_begin_array(json, "runs");
+    for (const struct vms_trial *trial = side.trials; trial < side.trials + side.count; trial++) {
+        vms_json_begin_object(json, NULL);
+        vms_json_put_text(json, "source", *trial->source ? trial->source : NULL);
+        vms_json_put_bool(json, "failed", trial->failed);
+        for (enum vms_metric metric = 0; metric < VMS_METRIC_COUNT; metric++) {
+            const struct vms_metric_info *info = vms_metric_info(metric);
+            if (vms_known(trial->values[metric]))
+                put_figure(json, info->key, (double)trial->values[metric], info->unit);
+            else
+                vms_json_put_raw(json, info->key, "null");
+        }
+        vms_json_end_object(json);
+    }
+    vms_json_end_array(json);
+    vms_json_end_object(json);
+}
+
+static void put_contrast(struct vms_json_writer *json, const struct vms_contrast *contrast) {
+    const struct vms_estimate *estimate = &contrast->estimate;
+    vms_json_begin_object(json, contrast->metric->key);
+    put_figure(json, "a", estimate->centre[0], contrast->metric->unit);
+    put_figure(json, "b", estimate->centre[1], contrast->metric->unit);
+    vms_json_put_double(json, "ratio", estimate->ratio);
+    vms_json_put_double(json, "ratio_low", estimate->low);
+    vms_json_put_double(json, "ratio_high", estimate->high);
+    vms_json_put_double(json, "p_value", estimate->p_value);
+    vms_json_put_text(json, "verdict", vms_judgement_word(contrast->judgement));
+    vms_json_end_object(json);
+}
+
+void vms_render_comparison_json(FILE *out, const struct vms_comparison *comparison) {
+    struct vms_json_writer json = {.out = out, .indent_depth = 3};
+    vms_json_begin_object(&json, NULL);
+    vms_json_put_int(&json, "schema", 1);
+    vms_json_put_text(&json, "conclusion", vms_conclusion_word(comparison->conclusion));
+    vms_json_put_text(&json, "headline", vms_compare_headline(comparison));
+    vms_json_begin_object(&json, "metrics");
+    for (size_t i = 0; i < VMS_METRIC_COUNT; i++)
+        put_contrast(&json, &comparison->contrasts[i]);
+    vms_json_end_object(&json);
+
+    vms_json_begin_array(&json, "findings");
+    for (size_t i = 0; i < comparison->findings.count; i++) {
+        const struct vms_finding_tally *tally = &comparison->findings.items[i];
+        vms_json_begin_object(&json, NULL);
+        vms_json_put_text(&json, "id", tally->id);
+        vms_json_put_int(&json, "runs_a", (int64_t)tally->runs[0]);
+        vms_json_put_int(&json, "runs_b", (int64_t)tally->runs[1]);
+        vms_json_end_object(&json);
+    }
+    vms_json_end_array(&json);
+    vms_json_begin_array(&json, "notes");
+    for (size_t i = 0; i < comparison->notes.count; i++)
+        vms_json_put_text(&json, NULL, comparison->notes.items[i]);
+    vms_json_end_array(&json);
+    put_side(&json, "a", comparison->labels[0], comparison->sides[0]);
+    put_side(&json, "b", comparison->labels[1], comparison->sides[1]);
+    vms_json_end_object(&json);
+}

@@ -1,0 +1,115 @@
+#include "render/compare/words.h"
+
+#include <math.h>
+#include <stdio.h>
+
+const char *vms_compare_headline(const struct vms_comparison *comparison) {
+    static const char *const headlines[] = {
+        [VMS_UNTESTED] = "Nothing is proven: with one run on a side, the noise is unknown.",
+        [VMS_NO_DIFFERENCE] = "No difference is proven.",
+        [VMS_MAYBE_CHANCE] = "No clear difference: among this many figures, what follows could be chance.",
+        [VMS_IMPROVEMENT] = "B is better, at no proven cost.",
+        [VMS_REGRESSION] = "B is worse, with no proven gain.",
+        [VMS_TRADE_OFF] = "B is a trade-off.",
+    };
+    if (comparison->conclusion == VMS_UNTESTED && comparison->sides[0].count > 1 &&
+        comparison->sides[1].count > 1)
+        return "Nothing is proven: two runs can agree by luck, so make three or more a side.";
+    return headlines[comparison->conclusion];
+}
+
+const char *vms_compare_footnote(const struct vms_comparison *comparison) {
+    if (comparison->conclusion == VMS_UNTESTED)
+        return "To learn the noise, give several runs on each side, or have them made: "
+               "vmscope compare --runs 10 --command 'A' --command 'B'";
+    return "Each figure is the geometric mean of its runs. \"Not proven\" does not mean equal: the change "
+           "may "
+           "lie anywhere in its interval, which more runs would narrow.";
+}
+
+static struct vms_words words_of(const char *text) {
+    struct vms_words words;
+    snprintf(words.text, sizeof words.text, "%s", text);
+    return words;
+}
+
+static struct vms_words format_value(double value, enum vms_metric_unit unit) {
+    struct vms_words words;
+    if (isnan(value))
+        return words_of("-");
+    switch (unit) {
+    case VMS_IN_NS:
+        return vms_format_duration(vms_scale(value, 1));
+    case VMS_IN_SHARE:
+        return vms_format_share(value / (double)VMS_WHOLE_SHARE);
+    case VMS_IN_BYTES:
+        return vms_format_size(vms_scale(value, 1));
+    case VMS_IN_BYTES_PER_SECOND:
+        return vms_format_rate(value);
+    case VMS_IN_COUNT:
+        break;
+    }
+    if (value >= 100 || value == round(value))
+        return vms_format_count(vms_scale(value, 1));
+    snprintf(words.text, sizeof words.text, "%.1f", value);
+    return words;
+}
+
+/* -36%, +0.4%, 2.1x. A fall is never rounded to -100%. */
+static struct vms_words format_change(double ratio) {
+    struct vms_words words = words_of(isnan(ratio) ? "-" : ratio >= 1e6 ? "huge" : "0%");
+    double percent = (ratio - 1) * 100;
+    if (ratio >= 2 && ratio < 1e6)
+        snprintf(words.text, sizeof words.text, "%.*fx", ratio < 10, ratio);
+    else if (ratio < 2 && fabs(percent) >= 0.05)
+        snprintf(words.text, sizeof words.text, "%+.*f%%",
+                 fabs(percent) < 9.95 || (ratio > 0 && percent < -99),
+                 ratio > 0 ? fmax(percent, -99.9) : percent);
+    return words;
+}
+
+struct vms_contrast_words vms_contrast_words(const struct vms_contrast *contrast) {
+    const struct vms_estimate *estimate = &contrast->estimate;
+    struct vms_contrast_words words = {
+        .change = format_change(estimate->ratio),
+        .interval = words_of("-"),
+        .judgement = contrast->judgement == VMS_NOT_COMPARED ? "-" : vms_judgement_word(contrast->judgement)};
+    for (int s = 0; s < 2; s++)
+        words.centres[s] = format_value(estimate->centre[s], contrast->metric->unit);
+    if (!isnan(estimate->low))
+        snprintf(words.interval.text, sizeof words.interval.text, "%.16s to %.16s",
+                 format_change(estimate->low).text, format_change(estimate->high).text);
+    return words;
+}
+
+const char *vms_compare_list(const struct vms_comparison *comparison, enum vms_judgement leaning,
+                             struct vms_arena *arena) {
+    bool sure = comparison->conclusion != VMS_UNTESTED && comparison->conclusion != VMS_MAYBE_CHANCE;
+    const char *title =
+        leaning == VMS_BETTER ? (sure ? "Gains" : "Possible gains") : (sure ? "Costs" : "Possible costs");
+    const char *list = NULL;
+    for (size_t i = 0; i < VMS_METRIC_COUNT; i++) {
+        const struct vms_contrast *contrast = &comparison->contrasts[i];
+        if (contrast->leaning != leaning)
+            continue;
+        struct vms_contrast_words words = vms_contrast_words(contrast);
+        bool from_zero = isnan(contrast->estimate.ratio);
+        list = vms_arena_printf(arena, "%s%s%s %s%s", list ? list : title, list ? ", " : ": ",
+                                contrast->metric->label, from_zero ? "from 0 to " : "",
+                                from_zero ? words.centres[1].text : words.change.text);
+    }
+    return list ? vms_arena_printf(arena, "%s.", list) : NULL;
+}
+
+static const char *found_in(size_t runs, size_t of, char side, struct vms_arena *arena) {
+    if (runs == 0 || of == 1)
+        return vms_arena_printf(arena, "%sin %c", runs ? "" : "not ", side);
+    return vms_arena_printf(arena, "in %zu of %zu runs of %c", runs, of, side);
+}
+
+const char *vms_compare_finding(const struct vms_comparison *comparison,
+                                const struct vms_finding_tally *tally, struct vms_arena *arena) {
+    return vms_arena_printf(arena, "Finding %s: %s, %s.", tally->id,
+                            found_in(tally->runs[0], comparison->sides[0].count, 'A', arena),
+                            found_in(tally->runs[1], comparison->sides[1].count, 'B', arena));
+}

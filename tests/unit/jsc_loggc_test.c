@@ -160,6 +160,16 @@ static void the_next_head_shows_whose_tail_it_was(void **unused) {
     unload(log);
 }
 
+static void a_request_that_is_never_answered_is_forgotten(void **unused) {
+    (void)unused;
+#define CYCLE ALLOCATION START(a, Eden) END(1, 1)
+    struct loaded *log =
+        load_text(CYCLE "[GC<0xb>: starting 0.048000ms]\n" ALLOCATION CYCLE CYCLE CYCLE CYCLE);
+    assert_int_equal(kilobytes(stream_at(log, 0), 1, VMS_ALLOCATED), -1);
+    assert_int_equal(kilobytes(stream_at(log, 0), 4, VMS_ALLOCATED), 100);
+    unload(log);
+}
+
 /* A VM that writes one piece at a time. Its sizes are its number in MB, and one KB more after an Eden. */
 struct writer {
     enum {
@@ -278,6 +288,7 @@ int main(void) {
         cmocka_unit_test(a_log_may_begin_and_end_anywhere),
         cmocka_unit_test(a_reused_address_is_a_new_heap),
         cmocka_unit_test(the_next_head_shows_whose_tail_it_was),
+        cmocka_unit_test(a_request_that_is_never_answered_is_forgotten),
         cmocka_unit_test(interleaving_loses_no_pause_and_moves_no_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -22,7 +22,8 @@ struct state {
 
     /* Pieces that wait for the rest of their record. */
     struct vms_jsc_request request;
-    size_t requests, scopes_due, sizes_apart;
+    size_t requests, recent_requests; /* The latter since a cycle last ended. */
+    size_t scopes_due, sizes_apart;
     int64_t size_apart_bytes;
     struct chore chores[VMS_JSC_MOST_OPEN];
     size_t chore_count;
@@ -128,10 +129,20 @@ static struct vms_jsc_request take_request(struct state *state) {
     if (!state->requests)
         return no_request;
     struct vms_jsc_request request = state->request;
+    state->recent_requests -= state->recent_requests > 0;
     state->requests = state->heaps.count > 1 ? state->requests - 1 : 0;
     if (state->requests)
         state->request = request = (struct vms_jsc_request){VMS_JSC_ALLOCATION, VMS_ABSENT};
     return request;
+}
+
+/* A cycle has begun while others have yet to give their scope, so each may get another's. */
+static void doubt_scopes(struct state *state, uint32_t newcomer) {
+    heap_numbered(state, newcomer)->cycle.scope_in_doubt = true;
+    for (size_t i = 0; i < state->tangle.open_count; i++) {
+        struct vms_jsc_cycle *cycle = &heap_numbered(state, state->tangle.open[i].heap)->cycle;
+        cycle->scope_in_doubt |= cycle->scope == VMS_JSC_UNKNOWN_SCOPE;
+    }
 }
 
 static void begin_pause(struct scan *scan, uint32_t heap, const struct vms_jsc_head *head) {
@@ -144,14 +155,9 @@ static void begin_pause(struct scan *scan, uint32_t heap, const struct vms_jsc_h
         state->scopes_due = state->sizes_apart = 0;
     vms_jsc_begin_pause(heap_numbered(state, heap), head, first ? take_request(state) : no_request);
     vms_jsc_tangle_open(&state->tangle, heap, scan->spot.place);
-    if (first) {
-        for (size_t i = 0; state->scopes_due && i < state->tangle.open_count; i++) {
-            struct vms_jsc_cycle *cycle = &heap_numbered(state, state->tangle.open[i].heap)->cycle;
-            cycle->scope_in_doubt |=
-                cycle->scope == VMS_JSC_UNKNOWN_SCOPE || state->tangle.open[i].heap == heap;
-        }
-        state->scopes_due += head->scope == VMS_JSC_UNKNOWN_SCOPE;
-    }
+    if (first && state->scopes_due)
+        doubt_scopes(state, heap);
+    state->scopes_due += first && head->scope == VMS_JSC_UNKNOWN_SCOPE;
 }
 
 static void begin_chore(struct scan *scan, uint32_t heap, enum vms_jsc_topic topic) {
@@ -229,6 +235,11 @@ static void read_tail(struct scan *scan, struct vms_span middle, struct vms_jsc_
         state->sizes_apart--;
     } else if (tail->ends_cycle && state->sizes_apart) {
         tail->after_bytes = state->size_apart_bytes = VMS_ABSENT; /* Either size may be this tail's. */
+    }
+    /* A request that outlasts a whole cycle will never be answered: its worker has gone. */
+    if (tail->ends_cycle) {
+        state->requests = state->requests < state->recent_requests ? state->requests : state->recent_requests;
+        state->recent_requests = 0;
     }
     scan->found = true;
     uint32_t heap = state->last_heap;
@@ -317,6 +328,7 @@ static bool take_line(void *opaque, const struct vms_line *line, struct vms_sink
     if (requests) {
         state->request = request;
         state->requests++;
+        state->recent_requests++;
     }
     if (requests || scan.found)
         return true;

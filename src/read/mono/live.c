@@ -3,8 +3,9 @@
 
 static void set_used(const struct vms_sgen_live *live, struct vms_stream *stream, int64_t major_bytes,
                      struct vms_sink *out) {
-    int64_t bytes = major_bytes >= 0 ? major_bytes + live->large.used_bytes : VMS_ABSENT;
-    vms_sink_amend(out, stream, live->major, VMS_OLD_AFTER, major_bytes >= 0 ? major_bytes : VMS_ABSENT);
+    int64_t old_bytes = major_bytes >= 0 ? major_bytes : VMS_ABSENT;
+    int64_t bytes = vms_known(old_bytes) ? old_bytes + live->large.used_bytes : VMS_ABSENT;
+    vms_sink_amend(out, stream, live->major, VMS_OLD_AFTER, old_bytes);
     vms_sink_amend(out, stream, live->major, VMS_HEAP_AFTER, bytes);
     vms_sink_amend(out, stream, live->major, VMS_LIVE, bytes);
 }

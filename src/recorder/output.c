@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 /* A write takes microseconds. These keep it under 1% of the pauses, and keep a watcher up to date. */
@@ -16,7 +17,7 @@
 
 static void fail(struct output *output, const char *what, const char *where, int error) {
     misuse(output->rec, VMS_REC_OUTPUT_FAILED);
-    if (!output->failing)
+    if (!output->failing && !output->quiet)
         vms_rec_report(&output->rec->config, what, where, error);
     output->failing = true;
 }
@@ -238,17 +239,20 @@ static int standard_fd(const char *where) {
     return strcmp(where, "stdout") == 0 ? STDOUT_FILENO : strcmp(where, "stderr") == 0 ? STDERR_FILENO : -1;
 }
 
-int vms_rec_add_output(struct vms_recorder *rec, enum vms_rec_form form, const char *where) {
-    if (!rec)
-        return 0;
+static int add_place(struct vms_recorder *rec, enum vms_rec_form form, const char *where, bool quiet) {
     struct output *output = prepare(rec, form, where && *where);
     if (!output)
         return EINVAL;
+    output->quiet = quiet;
     output->fd = standard_fd(where);
     int error = output->fd < 0 ? set_absolute_pattern(output, where) : 0;
     if (!error && output->fd < 0 && !(rec->config.options & VMS_REC_LAZY_FILES))
         error = open_file(output);
     return error ? error : enlist(output);
+}
+
+int vms_rec_add_output(struct vms_recorder *rec, enum vms_rec_form form, const char *where) {
+    return rec ? add_place(rec, form, where, false) : 0;
 }
 
 int vms_rec_add_writer(struct vms_recorder *rec, enum vms_rec_form form, vms_rec_writer *write,
@@ -263,21 +267,24 @@ int vms_rec_add_writer(struct vms_recorder *rec, enum vms_rec_form form, vms_rec
     return enlist(output);
 }
 
+static bool take_prefix(const char **text, const char *prefix) {
+    bool found = strncmp(*text, prefix, strlen(prefix)) == 0;
+    *text += found ? strlen(prefix) : 0;
+    return found;
+}
+
+/* [quiet:][FORM:]WHERE */
 void vms_rec_output_from_environment(struct vms_recorder *rec) {
-    static const char prefixes[][8] = {[VMS_REC_LINES] = "lines:",
-                                       [VMS_REC_TEXT] = "text:",
-                                       [VMS_REC_SHORT] = "short:",
-                                       [VMS_REC_JSON] = "json:"};
     /* Whoever starts a set-user-ID program must not choose a file for it to write. */
-    const char *where = *rec->config.variable ? secure_getenv(rec->config.variable) : NULL;
+    const char *where = *rec->config.variable && !getauxval(AT_SECURE) ? getenv(rec->config.variable) : NULL;
     if (!where || !*where || strcmp(where, "none") == 0)
         return;
-    for (size_t form = 0; form < sizeof prefixes / sizeof *prefixes; form++) {
-        size_t length = strlen(prefixes[form]);
-        if (strncmp(where, prefixes[form], length) == 0) {
-            vms_rec_add_output(rec, (enum vms_rec_form)form, where + length);
-            return;
-        }
-    }
-    vms_rec_add_output(rec, standard_fd(where) < 0 ? rec->config.path_form : VMS_REC_SHORT, where);
+    bool quiet = take_prefix(&where, "quiet:");
+    enum vms_rec_form form = take_prefix(&where, "lines:")   ? VMS_REC_LINES
+                             : take_prefix(&where, "text:")  ? VMS_REC_TEXT
+                             : take_prefix(&where, "short:") ? VMS_REC_SHORT
+                             : take_prefix(&where, "json:")  ? VMS_REC_JSON
+                             : standard_fd(where) >= 0       ? VMS_REC_SHORT
+                                                             : rec->config.path_form;
+    add_place(rec, form, where, quiet);
 }

@@ -77,6 +77,7 @@ struct output {
     void *context;
     int fd;
     bool started;             /* This process has written to it. */
+    bool quiet; /* Failures are counted but not reported. */
     bool failing;             /* The failure has been reported. */
     int64_t sequence;         /* Of the next JSON line. */
     size_t notes_written;

@@ -65,6 +65,7 @@ static void the_variable_names_a_form_and_a_file(void **state) {
     (void)state;
     collect_once("none");
     collect_once("");
+    collect_once("quiet:nowhere/gc.log");
     assert_int_equal(remove_files(), 0);
     collect_once("gc.log");
     collect_once("short:gc.log");
@@ -72,7 +73,7 @@ static void the_variable_names_a_form_and_a_file(void **state) {
     assert_holds(contents("gc.log"), "TOTALS\n\n\n-------\n2.000000 0.000000 0.000000\n");
     collect_once("json:100%%.json");
     assert_holds(contents("100%.json"), "{\"timestamp\": 2000, \"total_time\": 2.0, ");
-    collect_once("lines:gc.jsonl");
+    collect_once("quiet:lines:gc.jsonl");
     assert_holds(contents("gc.jsonl"), "\"type\":\"end\"");
 }
 

@@ -30,7 +30,7 @@ static void version_1_describes_its_stream(void **state) {
     assert_string_equal(stream->version, "2.1");
     assert_true(stream->pid > 0);
     assert_int_equal(stream->wall_origin.kind, VMS_STAMP_UTC);
-    assert_int_equal(event_at(stream, VMS_NOTICE, 1)->start_ns, VMS_SECOND);
+    assert_int_equal(stream->covered_until_ns - stream->covered_from_ns, VMS_SECOND);
     assert_true(noted(stream, "The clock is scripted.") && noted(stream, "phases unbalanced"));
     assert_int_equal(log->timeline.warnings.count, 0);
     unload(log);

@@ -176,16 +176,10 @@ static void emit_event(struct state *state, struct recorder *recorder, struct vm
     vms_sink_emit(out, recorder->stream, &entry->record);
 }
 
-/* The log covers the time between these two, however long the program ran without collecting. */
-static void emit_boundary(struct recorder *recorder, struct vms_entry *entry, const char *title,
-                          struct vms_sink *out) {
-    struct vms_event *event = &entry->record.event;
-    describe(entry, VMS_NOTICE, VMS_OTHER, title, out);
-    event->start_ns = vms_entry_int(entry, ENTRY_TIME);
-    event->duration_ns = VMS_ABSENT;
-    event->known = 0;
-    if (event->start_ns >= 0)
-        vms_sink_emit(out, recorder->stream, &entry->record);
+/* Of a start or an end: the log covers the time between, however long the program ran without collecting. */
+static int64_t boundary_ns(const struct vms_entry *entry) {
+    int64_t ns = vms_entry_int(entry, ENTRY_TIME);
+    return ns >= 0 && ns <= VMS_SCALED_MAX ? ns : VMS_ABSENT;
 }
 
 static const char *kept_text(struct vms_json value, struct vms_sink *out) {
@@ -194,14 +188,14 @@ static const char *kept_text(struct vms_json value, struct vms_sink *out) {
     return text.len ? vms_sink_text(out, text) : NULL;
 }
 
-static void read_start(struct recorder *recorder, struct vms_entry *entry, struct vms_sink *out) {
+static void read_start(struct recorder *recorder, const struct vms_entry *entry, struct vms_sink *out) {
     struct vms_stream *stream = recorder->stream;
     stream->collector = kept_text(entry->members[ENTRY_COLLECTOR], out);
     stream->version = kept_text(entry->members[ENTRY_COLLECTOR_VERSION], out);
     int64_t origin_us = vms_entry_int(entry, ENTRY_WALL_ORIGIN);
     if (origin_us > 0 && origin_us < INT64_MAX / 2 / VMS_US)
         stream->wall_origin = (struct vms_stamp){origin_us * VMS_US, VMS_US, VMS_STAMP_UTC};
-    emit_boundary(recorder, entry, "Recording began", out);
+    stream->covered_from_ns = boundary_ns(entry);
 }
 
 static void read_note(struct recorder *recorder, const struct vms_entry *entry, struct vms_sink *out) {
@@ -210,7 +204,7 @@ static void read_note(struct recorder *recorder, const struct vms_entry *entry, 
         vms_sink_note(out, recorder->stream, note);
 }
 
-static void read_end(struct recorder *recorder, struct vms_entry *entry, struct vms_sink *out) {
+static void read_end(struct recorder *recorder, const struct vms_entry *entry, struct vms_sink *out) {
     /* The other misuses cost nothing that is read here, or show as a gap in the sequence. */
     static const struct {
         const char *key, *note;
@@ -224,7 +218,9 @@ static void read_end(struct recorder *recorder, struct vms_entry *entry, struct 
     for (size_t i = 0; i < VMS_COUNT(consequences); i++)
         if (vms_json_int(vms_json_member(entry->members[ENTRY_MISUSES], consequences[i].key)) > 0)
             vms_sink_note(out, recorder->stream, consequences[i].note);
-    emit_boundary(recorder, entry, "Recording ended", out);
+    if (vms_entry_int(entry, ENTRY_PAUSES) == 0)
+        vms_sink_warn(out, entry->record.event.place, "this recorder was on, but its collector never ran");
+    recorder->stream->covered_until_ns = boundary_ns(entry);
 }
 
 static void skip_damaged(struct state *state, const struct vms_line *line, const char *problem,

@@ -83,9 +83,10 @@ static struct {
     int64_t start_ns;   /* When; 0 once a slice has used it. */
     size_t start_bytes; /* Allocated by then. */
     int64_t frozen_ns;  /* What the recorder's clock is to read; 0 for the real time. */
+    int64_t latest_ns;  /* The real time, when last read. */
     bool in_slice, in_cycle, marked;
     enum phase phase;
-    int64_t number; /* libgc's count of cycles, at the last that was recorded. */
+    int64_t number;       /* libgc's count of cycles, at the last that was recorded. */
     size_t counted_bytes; /* Allocated by the end of the last cycle. */
 } boehm = {.taken = ATOMIC_FLAG_INIT};
 
@@ -95,7 +96,7 @@ static int64_t clock_ns(void *context) {
         return boehm.frozen_ns;
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+    return boehm.latest_ns = now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
 /* Whole blocks: one that holds any object counts in full. */
@@ -106,6 +107,10 @@ static int64_t heap_bytes(void *context) {
 
 static bool is_incremental(void) {
     return GC_is_incremental_mode && GC_is_incremental_mode();
+}
+
+static enum vms_rec_outcome unfinished(void) {
+    return is_incremental() ? VMS_REC_MORE : VMS_REC_ABANDONED;
 }
 
 /* The slice is begun only now, and dated back to START, because a START alone may never be followed up. */
@@ -136,6 +141,16 @@ static void end_slice(enum vms_rec_outcome outcome) {
     vms_rec_end_slice(boehm.rec, outcome);
     boehm.in_slice = false;
     boehm.in_cycle = outcome == VMS_REC_MORE;
+}
+
+/* A libgc built without threads sends no event when it gives up marking. The length of that is not known, so
+ * the slice ends where the marking began. */
+static void end_silent_slice(void) {
+    if (!boehm.in_slice || boehm.phase != MARK)
+        return;
+    boehm.frozen_ns = boehm.latest_ns;
+    end_slice(unfinished());
+    boehm.frozen_ns = 0;
 }
 
 static void add_object(void *object, size_t bytes, void *total) {
@@ -172,6 +187,7 @@ static void finish_cycle(void) {
 static void record(enum gc_event event) {
     switch (event) {
     case GC_EVENT_START:
+        end_silent_slice();
         boehm.announced = true;
         boehm.start_ns = clock_ns(NULL);
         boehm.start_bytes = GC_get_total_bytes();
@@ -180,6 +196,7 @@ static void record(enum gc_event event) {
         enter(STOP_WORLD);
         break;
     case GC_EVENT_MARK_START:
+        end_silent_slice();
         enter(MARK);
         break;
     case GC_EVENT_MARK_END:
@@ -190,7 +207,7 @@ static void record(enum gc_event event) {
         break;
     case GC_EVENT_POST_START_WORLD:
         if (boehm.in_slice && !boehm.marked)
-            end_slice(is_incremental() ? VMS_REC_MORE : VMS_REC_ABANDONED);
+            end_slice(unfinished());
         break;
     case GC_EVENT_RECLAIM_START:
         enter(RECLAIM);
@@ -237,7 +254,9 @@ __attribute__((constructor)) static void attach(void) {
     });
     if (!boehm.rec)
         return;
-    vms_rec_note(boehm.rec, "Boehm does not report the sweeping, or incremental marking, that it does while allocating.");
+    vms_rec_note(
+        boehm.rec,
+        "Boehm does not report the sweeping, or incremental marking, that it does while allocating.");
     boehm.counted_bytes = GC_get_total_bytes();
     boehm.number = (int64_t)GC_get_gc_no();
     boehm.earlier_hook = GC_get_on_collection_event();
@@ -250,6 +269,7 @@ __attribute__((destructor)) static void detach(void) {
         return;
     /* Another thread's collection may be counted already, and not yet reported. */
     if ((int64_t)GC_get_gc_no() > boehm.number + boehm.in_slice)
-        vms_rec_note(boehm.rec, "Later collections are missing: the program set a collection hook of its own.");
+        vms_rec_note(boehm.rec,
+                     "Later collections are missing: the program set a collection hook of its own.");
     vms_rec_destroy(boehm.rec);
 }

@@ -107,6 +107,17 @@ test('programs that use libgc directly', async (t) => {
   });
 });
 
+test('a libgc without threads gives up marking in silence, and the program then runs', () => {
+  const mock = path.join(scratch(), 'mock');
+  const compiled = execute('cc', ['-shared', '-fPIC', program('threadless_libgc.c'), '-o', `${mock}.so`]);
+  assert.equal(compiled.status, 0, compiled.stderr);
+  assert.equal(execute('cc', [`${mock}.so`, '-o', mock]).status, 0);
+  const { log } = record(boehm, mock);
+  assertReadBack(log, 1);
+  const [first, second] = log.records.filter((each) => each.type === 'slice');
+  assert.ok(second.start_ns - first.start_ns - first.duration_ns >= 50e6);
+});
+
 test('ruby: every cycle, in slices', () => {
   const run = record(ruby, 'ruby', program('churn.rb'));
   const [count, majors, before, marked] = run.stdout.split(' ').map(Number);

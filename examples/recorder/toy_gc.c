@@ -7,20 +7,31 @@
 #include <vmscope/recorder.h>
 
 /* 1. Name the phases, as a tree, and the reasons for collecting. */
-enum { MARK, MARK_ROOTS, SWEEP };
+enum {
+    MARK,
+    MARK_ROOTS,
+    SWEEP
+};
 static const struct vms_rec_phase phases[] = {
     [MARK] = {"Mark", VMS_REC_NO_PHASE, VMS_REC_MARK},
     [MARK_ROOTS] = {"Mark Roots", MARK, VMS_REC_ROOTS},
     [SWEEP] = {"Sweep", VMS_REC_NO_PHASE, VMS_REC_SWEEP},
 };
 
-enum { HEAP_FULL, LAZY_SWEEP };
+enum {
+    HEAP_FULL,
+    LAZY_SWEEP
+};
 static const struct vms_rec_reason reasons[] = {
     [HEAP_FULL] = {"HEAP_FULL", 0},
     [LAZY_SWEEP] = {"LAZY_SWEEP", 0},
 };
 
-enum { CELLS = 200000, CELLS_A_SLICE = 50000, ROOTS = 64 };
+enum {
+    CELLS = 200000,
+    CELLS_A_SLICE = 50000,
+    ROOTS = 64
+};
 
 struct cell {
     struct cell *next;

@@ -236,7 +236,8 @@ void vms_rec_lines_start(struct text *text, const struct vms_recorder *rec, int6
     put(text, "}\n");
 }
 
-void vms_rec_lines_note(struct text *text, const struct vms_recorder *rec, int64_t *sequence, const char *note) {
+void vms_rec_lines_note(struct text *text, const struct vms_recorder *rec, int64_t *sequence,
+                        const char *note) {
     begin_line(text, rec, sequence, "note");
     put_name(text, "note", note);
     put(text, "}\n");

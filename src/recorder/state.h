@@ -76,10 +76,10 @@ struct output {
     vms_rec_writer *write;
     void *context;
     int fd;
-    bool started;             /* This process has written to it. */
-    bool quiet; /* Failures are counted but not reported. */
-    bool failing;             /* The failure has been reported. */
-    int64_t sequence;         /* Of the next JSON line. */
+    bool started;     /* This process has written to it. */
+    bool quiet;       /* Failures are counted but not reported. */
+    bool failing;     /* The failure has been reported. */
+    int64_t sequence; /* Of the next JSON line. */
     size_t notes_written;
     char pattern[PATH_BYTES]; /* An absolute path, maybe with %p; empty unless it is a file. */
 };
@@ -219,7 +219,8 @@ void vms_rec_report(const struct vms_rec_config *config, const char *what, const
 
 /* lines.c. `sequence` is moved on for each line. */
 void vms_rec_lines_start(struct text *text, const struct vms_recorder *rec, int64_t *sequence);
-void vms_rec_lines_note(struct text *text, const struct vms_recorder *rec, int64_t *sequence, const char *note);
+void vms_rec_lines_note(struct text *text, const struct vms_recorder *rec, int64_t *sequence,
+                        const char *note);
 void vms_rec_lines_events(struct text *text, const struct vms_recorder *rec, int64_t *sequence,
                           unsigned happenings);
 void vms_rec_lines_end(struct text *text, const struct vms_recorder *rec, int64_t *sequence);

@@ -207,8 +207,8 @@ static void any_calls_leave_a_consistent_record(void **state) {
             vms_rec_end_nursery(rec);
         }
         int64_t pause_ns = vms_rec_get(rec, VMS_REC_LIFETIME, VMS_REC_PAUSE_NS), phases_ns = 0;
-        int64_t collections =
-            vms_rec_get(rec, VMS_REC_LIFETIME, VMS_REC_CYCLES) + vms_rec_get(rec, VMS_REC_LIFETIME, VMS_REC_NURSERIES);
+        int64_t collections = vms_rec_get(rec, VMS_REC_LIFETIME, VMS_REC_CYCLES) +
+                              vms_rec_get(rec, VMS_REC_LIFETIME, VMS_REC_NURSERIES);
         for (int phase = MARK; phase <= FINALIZE; phase++)
             phases_ns += vms_rec_phase_ns(rec, VMS_REC_LIFETIME, phase, VMS_REC_SELF);
         assert_in_range(pause_ns, phases_ns, vms_rec_get(rec, VMS_REC_LIFETIME, VMS_REC_END_NS));

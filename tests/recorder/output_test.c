@@ -210,7 +210,8 @@ static void a_child_has_its_own_file_and_totals(void **state) {
     rig_free(&rig);
     assert_holds(contents_for(getpid()), "\"cycles\":1,\"nurseries\":0,\"pauses\":2,\"pause_total_ns\":333");
     /* The cycle that was in progress is the parent's to count, and so is its first slice. */
-    assert_holds(contents_for(children[1]), "\"cycles\":1,\"nurseries\":0,\"pauses\":2,\"pause_total_ns\":4000");
+    assert_holds(contents_for(children[1]),
+                 "\"cycles\":1,\"nurseries\":0,\"pauses\":2,\"pause_total_ns\":4000");
     assert_null(strstr(contents_for(children[1]), "\"duration_ns\":111"));
     assert_null(strstr(contents_for(children[1]), "\"type\":\"cycle\""));
     assert_int_equal(remove_files(), 2);

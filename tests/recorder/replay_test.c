@@ -6,12 +6,16 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { PHASES = 41 };
+enum {
+    PHASES = 41
+};
 
 static const char reason_names[] =
-    "API MAYBEGC LAST_CONTEXT DESTROY_CONTEXT LAST_DITCH TOO_MUCH_MALLOC ALLOC_TRIGGER DEBUG_GC DEBUG_MODE_GC "
+    "API MAYBEGC LAST_CONTEXT DESTROY_CONTEXT LAST_DITCH TOO_MUCH_MALLOC ALLOC_TRIGGER DEBUG_GC "
+    "DEBUG_MODE_GC "
     "TRANSPLANT RESET DOM_WINDOW_UTILS COMPONENT_UTILS MEM_PRESSURE CC_WAITING CC_FORCED LOAD_END "
-    "POST_COMPARTMENT PAGE_HIDE NSJSCONTEXT_DESTROY SET_NEW_DOCUMENT SET_DOC_SHELL DOM_UTILS DOM_IPC DOM_WORKER "
+    "POST_COMPARTMENT PAGE_HIDE NSJSCONTEXT_DESTROY SET_NEW_DOCUMENT SET_DOC_SHELL DOM_UTILS DOM_IPC "
+    "DOM_WORKER "
     "INTER_SLICE_GC REFRESH_FRAME";
 
 struct replay {
@@ -64,7 +68,8 @@ static void on_slice(void *context, struct vms_recorder *rec, enum vms_rec_event
     static const char *const events[] = {"CYCLE_BEGIN", "SLICE_BEGIN", "SLICE_END", "CYCLE_END"};
     struct replay *replay = context;
     char line[32768];
-    snprintf(line, sizeof line, "%" PRId64 " %s partial=%d", replay->rig.now_ns / VMS_US, events[event], partial);
+    snprintf(line, sizeof line, "%" PRId64 " %s partial=%d", replay->rig.now_ns / VMS_US, events[event],
+             partial);
     add_line(&replay->callbacks, line);
     if (event != VMS_REC_CYCLE_END)
         return;
@@ -203,7 +208,8 @@ static void a_nested_collection_is_part_of_the_outer(void **state) {
     struct replay replay;
     play(&replay, "nested");
     assert_golden(&replay.callbacks, "nested", "callbacks");
-    assert_string_equal(string_of(&replay.short_lines), "13.300000 8.000000 4.000000\n5.000000 1.000000 4.000000\n");
+    assert_string_equal(string_of(&replay.short_lines),
+                        "13.300000 8.000000 4.000000\n5.000000 1.000000 4.000000\n");
     assert_holds(string_of(&replay.text), "TOTALS\nMark: 9.0ms, Sweep: 8.0ms, End Callback: 1.2ms\n");
     assert_holds(string_of(&replay.rig.lines), "\"misuses\":{\"nested\":1}");
     free_replay(&replay);
@@ -213,14 +219,16 @@ static void bad_input_still_gives_json(void **state) {
     (void)state;
     struct replay replay;
     play(&replay, "bad-input");
-    assert_string_equal(string_of(&replay.short_lines), "2.000000 2.000000 0.000000\n0.000000 0.000000 0.000000\n");
+    assert_string_equal(string_of(&replay.short_lines),
+                        "2.000000 2.000000 0.000000\n0.000000 0.000000 0.000000\n");
 
     struct vms_json_parser *parser = vms_json_parser_new();
     struct vms_span rest = vms_buffer_span(&replay.json), first = {0};
     struct vms_json cycle;
     assert_true(vms_take_through(&rest, "\n", &first));
     assert_null(vms_json_parse(parser, first, &cycle));
-    assert_string_equal(vms_json_text(vms_json_member(cycle, "nonincremental_reason")).at, "say \"no\" \\ here");
+    assert_string_equal(vms_json_text(vms_json_member(cycle, "nonincremental_reason")).at,
+                        "say \"no\" \\ here");
     assert_null(vms_json_parse(parser, rest, &cycle));
     assert_int_equal(vms_json_int(vms_json_member(cycle, "mmu_20ms")), 100);
     vms_json_parser_free(parser);

@@ -3,10 +3,8 @@
 #include <stdlib.h>
 
 static const struct vms_rec_phase phases[] = {
-    [MARK] = {"Mark", VMS_REC_NO_PHASE, VMS_REC_MARK},
-    [ROOTS] = {"Roots", MARK, VMS_REC_ROOTS},
-    [SWEEP] = {"Sweep", VMS_REC_NO_PHASE, VMS_REC_SWEEP},
-    [GRAY] = {"Gray", SWEEP, VMS_REC_GRAY},
+    [MARK] = {"Mark", VMS_REC_NO_PHASE, VMS_REC_MARK},    [ROOTS] = {"Roots", MARK, VMS_REC_ROOTS},
+    [SWEEP] = {"Sweep", VMS_REC_NO_PHASE, VMS_REC_SWEEP}, [GRAY] = {"Gray", SWEEP, VMS_REC_GRAY},
     [FINALIZE] = {"Finalize", VMS_REC_NO_PHASE, 0},
 };
 static const struct vms_rec_reason reasons[] = {{"FULL", 0}, {"ASKED", VMS_REC_EXPLICIT}, {"STEP", 0}};

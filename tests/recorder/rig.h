@@ -5,9 +5,21 @@
 #include "support.h"
 #include "vmscope/recorder.h"
 
-enum { MARK, ROOTS, SWEEP, GRAY, FINALIZE };
-enum { FULL, ASKED, STEP };
-enum { BARRIERS = VMS_REC_FIRST_COUNTER };
+enum {
+    MARK,
+    ROOTS,
+    SWEEP,
+    GRAY,
+    FINALIZE
+};
+enum {
+    FULL,
+    ASKED,
+    STEP
+};
+enum {
+    BARRIERS = VMS_REC_FIRST_COUNTER
+};
 
 struct rig {
     struct vms_recorder *rec;

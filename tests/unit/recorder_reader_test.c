@@ -5,7 +5,8 @@
     "{\"vmscope_recorder\":1,\"type\":\"" type "\",\"pid\":" #pid ",\"id\":5,\"seq\":" #seq
 #define START(pid) HEAD(pid, 0, "start") ",\"collector\":\"Toy\",\"time_ns\":0}\n"
 #define COLLECTION(pid, seq, more)                                                                           \
-    HEAD(pid, seq, "collection") ",\"cycle\":" #seq ",\"start_ns\":" #seq "000,\"duration_ns\":70" more "}\n"
+    HEAD(pid, seq, "collection") ",\"cycle\":" #seq ",\"start_ns\":" #seq "000,\"duration_ns\":70" more "}"  \
+                                                                                                        "\n"
 
 static int64_t pauses_in(const struct loaded *log, size_t index) {
     const struct vms_stream *stream = stream_at(log, index);
@@ -41,7 +42,8 @@ static void version_1_gives_its_pauses(void **state) {
     struct loaded *log = load_fixture("recorder/version-1.jsonl");
     const struct vms_stream *stream = stream_at(log, 0);
     const struct vms_event *nursery = event_at(stream, VMS_PAUSE, 0), *first = event_at(stream, VMS_PAUSE, 1),
-                           *last = event_at(stream, VMS_PAUSE, 2), *abandoned = event_at(stream, VMS_PAUSE, 3);
+                           *last = event_at(stream, VMS_PAUSE, 2),
+                           *abandoned = event_at(stream, VMS_PAUSE, 3);
     assert_true(nursery->kind == VMS_YOUNG && vms_is_collection(nursery));
     assert_int_equal(vms_fact(stream, nursery, VMS_PROMOTED), 4096);
     assert_int_equal(vms_fact(stream, nursery, VMS_YOUNG_CAPACITY), 65536);
@@ -56,7 +58,8 @@ static void version_1_gives_its_pauses(void **state) {
 
     assert_int_equal(last->cycle, first->cycle);
     assert_true(last->flags & VMS_EXPLICIT);
-    assert_string_equal(vms_name_text(&log->timeline, vms_fact(stream, last, VMS_RESET_REASON)), "zone change");
+    assert_string_equal(vms_name_text(&log->timeline, vms_fact(stream, last, VMS_RESET_REASON)),
+                        "zone change");
     assert_true(abandoned->flags == VMS_ABORTED && !vms_is_collection(abandoned));
     unload(log);
 }
@@ -65,13 +68,15 @@ static void version_1_gives_its_collections(void **state) {
     (void)state;
     struct loaded *log = load_fixture("recorder/version-1.jsonl");
     const struct vms_stream *stream = stream_at(log, 0);
-    const struct vms_event *inner = event_at(stream, VMS_COLLECTION, 1), *cycle = event_at(stream, VMS_COLLECTION, 2),
+    const struct vms_event *inner = event_at(stream, VMS_COLLECTION, 1),
+                           *cycle = event_at(stream, VMS_COLLECTION, 2),
                            *full = event_at(stream, VMS_COLLECTION, 3);
     assert_true(inner->kind == VMS_YOUNG && !vms_is_pause(inner));
     assert_true(cycle->flags == VMS_EXPLICIT && !vms_is_pause(cycle));
     assert_int_equal(cycle->duration_ns, 19500 * VMS_US);
-    const int64_t facts[][2] = {{VMS_HEAP_BEFORE, 9000000}, {VMS_LIVE, 4000000},      {VMS_SCC_MAX_NS, 2 * VMS_MS},
-                                {VMS_ZONES_COLLECTED, 2},   {VMS_CHUNKS_REMOVED, 6},  {VMS_MMU_20_PPM, 525000},
+    const int64_t facts[][2] = {{VMS_HEAP_BEFORE, 9000000},   {VMS_LIVE, 4000000},
+                                {VMS_SCC_MAX_NS, 2 * VMS_MS}, {VMS_ZONES_COLLECTED, 2},
+                                {VMS_CHUNKS_REMOVED, 6},      {VMS_MMU_20_PPM, 525000},
                                 {VMS_ALLOCATED, VMS_ABSENT}};
     for (size_t i = 0; i < VMS_COUNT(facts); i++)
         assert_int_equal(vms_fact(stream, cycle, facts[i][0]), facts[i][1]);
@@ -85,8 +90,8 @@ static void version_1_gives_its_collections(void **state) {
 
 static void processes_that_share_a_file_are_told_apart(void **state) {
     (void)state;
-    struct loaded *log = load_text(START(1) START(2) COLLECTION(1, 1, "") COLLECTION(2, 1, "") COLLECTION(1, 2, "")
-                                       START(1) COLLECTION(1, 1, ""));
+    struct loaded *log = load_text(START(1) START(2) COLLECTION(1, 1, "") COLLECTION(2, 1, "")
+                                       COLLECTION(1, 2, "") START(1) COLLECTION(1, 1, ""));
     assert_int_equal(log->timeline.streams.count, 3);
     assert_int_equal(pauses_in(log, 0), 2);
     assert_int_equal(pauses_in(log, 1), 1);
@@ -121,7 +126,8 @@ static void a_crash_costs_only_the_record_that_it_cut(void **state) {
 
 static void missing_and_repeated_records_are_reported(void **state) {
     (void)state;
-    struct loaded *log = load_text(COLLECTION(1, 1, "") COLLECTION(1, 2, "") COLLECTION(1, 2, "") COLLECTION(1, 5, ""));
+    struct loaded *log =
+        load_text(COLLECTION(1, 1, "") COLLECTION(1, 2, "") COLLECTION(1, 2, "") COLLECTION(1, 5, ""));
     assert_int_equal(pauses_in(log, 0), 3);
     assert_true(warned(log, "read already") && warned(log, "record 5 follows record 2"));
     assert_true(event_at(stream_at(log, 0), VMS_PAUSE, 2)->flags & VMS_AFTER_GAP);
@@ -141,11 +147,12 @@ static void the_runtimes_numbers_show_unseen_collections(void **state) {
 
 static void the_format_may_grow_but_a_new_version_is_named(void **state) {
     (void)state;
-    struct loaded *log = load_text(
-        COLLECTION(1, 1, ",\"new\":[1],\"tags\":[\"new\",\"idle\"]") HEAD(1, 2, "new") "}\n"
-        "{\"cycle\": 2, \"duration_ns\": 1, \"id\": 5, \"pid\": 1, \"seq\": 3, \"start_ns\": 9000, "
-        "\"type\": \"collection\", \"vmscope_recorder\": 1}\n"
-        "{\"vmscope_recorder\":2}\n" COLLECTION(1, 4, ""));
+    struct loaded *log = load_text(COLLECTION(1, 1, ",\"new\":[1],\"tags\":[\"new\",\"idle\"]") HEAD(
+        1, 2,
+        "new") "}\n"
+               "{\"cycle\": 2, \"duration_ns\": 1, \"id\": 5, \"pid\": 1, \"seq\": 3, \"start_ns\": 9000, "
+               "\"type\": \"collection\", \"vmscope_recorder\": 1}\n"
+               "{\"vmscope_recorder\":2}\n" COLLECTION(1, 4, ""));
     assert_int_equal(pauses_in(log, 0), 2);
     assert_int_equal(event_at(stream_at(log, 0), VMS_PAUSE, 0)->flags, VMS_IDLE);
     assert_int_equal(log->timeline.warnings.count, 1);
@@ -155,10 +162,11 @@ static void the_format_may_grow_but_a_new_version_is_named(void **state) {
 
 static void absurd_figures_are_damage(void **state) {
     (void)state;
-    struct loaded *log = load_text(
-        COLLECTION(1, 1, "") HEAD(1, 2, "slice") ",\"start_ns\":1,\"duration_ns\":-4}\n"
-        HEAD(1, 3, "cycle") ",\"start_ns\":9223372036854775807,\"duration_ns\":9223372036854775807}\n"
-        HEAD(1, 9223372036854775807, "slice") "}\n");
+    struct loaded *log =
+        load_text(
+            COLLECTION(1, 1, "") HEAD(1, 2, "slice") ",\"start_ns\":1,\"duration_ns\":-4}\n" HEAD(
+                1, 3, "cycle") ",\"start_ns\":9223372036854775807,\"duration_ns\":9223372036854775807}"
+                               "\n" HEAD(1, 9223372036854775807, "slice") "}\n");
     assert_int_equal(stream_at(log, 0)->events.count, 1);
     assert_int_equal(stream_at(log, 0)->damaged, 3);
     unload(log);

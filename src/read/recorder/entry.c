@@ -3,7 +3,8 @@
 
 #include "base/limits.h"
 
-#define SPAN(text) {text, sizeof(text) - 1}
+#define SPAN(text)                                                                                           \
+    { text, sizeof(text) - 1 }
 
 static const struct vms_span member_keys[] = {
 #define X(constant, key) SPAN(key),
@@ -68,8 +69,9 @@ static void read_member(struct vms_entry *entry, const struct vms_json_walk *mem
         if (is_key(member->key, fact_keys[i].key)) {
             enum vms_fact fact = fact_keys[i].fact;
             vms_record_set(&entry->record, fact,
-                           vms_fact_unit(fact) == VMS_UNIT_NAME ? vms_sink_name(out, vms_json_text(member->value))
-                                                                : vms_json_int(member->value));
+                           vms_fact_unit(fact) == VMS_UNIT_NAME
+                               ? vms_sink_name(out, vms_json_text(member->value))
+                               : vms_json_int(member->value));
             return;
         }
     }
@@ -132,7 +134,8 @@ void vms_entry_add_phases(struct vms_entry *entry, vms_entry_samples *samples, s
         return;
     samples->count = 0;
     add_siblings(&(struct tree_walk){samples, stream, out, VMS_IN_EVENT}, entry->members[ENTRY_PHASES], 0);
-    add_siblings(&(struct tree_walk){samples, stream, out, VMS_IN_BACKGROUND}, entry->members[ENTRY_WORKERS], 0);
+    add_siblings(&(struct tree_walk){samples, stream, out, VMS_IN_BACKGROUND}, entry->members[ENTRY_WORKERS],
+                 0);
     entry->record.samples = samples->items;
     entry->record.sample_count = samples->count;
 }

@@ -27,10 +27,10 @@
     X(ENTRY_COUNTERS, "counters")                                                                            \
     X(ENTRY_COLLECTOR, "collector")                                                                          \
     X(ENTRY_COLLECTOR_VERSION, "version")                                                                    \
-    X(ENTRY_NOTE, "note") \
+    X(ENTRY_NOTE, "note")                                                                                    \
     X(ENTRY_WALL_ORIGIN, "wall_origin_us")                                                                   \
     X(ENTRY_TIME, "time_ns")                                                                                 \
-    X(ENTRY_PAUSES, "pauses") \
+    X(ENTRY_PAUSES, "pauses")                                                                                \
     X(ENTRY_MISUSES, "misuses")
 
 enum vms_entry_member {
@@ -52,7 +52,8 @@ typedef VMS_ARRAY(struct vms_sample) vms_entry_samples;
 void vms_entry_read(struct vms_entry *entry, struct vms_json object, const struct vms_line *line,
                     struct vms_sink *out);
 
-/* Attaches the entry's phases to its record, if they are wanted. They last as long as `samples` is unchanged. */
+/* Attaches the entry's phases to its record, if they are wanted. They last as long as `samples` is unchanged.
+ */
 void vms_entry_add_phases(struct vms_entry *entry, vms_entry_samples *samples, struct vms_stream *stream,
                           struct vms_sink *out);
 

@@ -24,9 +24,9 @@ struct recorder {
     struct vms_stream *stream;
     int64_t first_sequence, next_sequence;
     bool lost_records, warned_of_repeats;
-    bool after_gap;             /* For the next event. */
-    int64_t cycle;              /* The latest that has had a slice. */
-    unsigned cycle_flags;       /* Those of its first slice, which say why it ran. */
+    bool after_gap;              /* For the next event. */
+    int64_t cycle;               /* The latest that has had a slice. */
+    unsigned cycle_flags;        /* Those of its first slice, which say why it ran. */
     int64_t numbered, uncounted; /* The latest cycle with the runtime's number, and how far that was ahead. */
 };
 
@@ -52,9 +52,11 @@ static void start_stream(struct recorder *recorder, const struct vms_entry *entr
 }
 
 /* NULL if the load is ending. */
-static struct recorder *recorder_of(struct state *state, const struct vms_entry *entry, struct vms_sink *out) {
+static struct recorder *recorder_of(struct state *state, const struct vms_entry *entry,
+                                    struct vms_sink *out) {
     const int64_t identity[] = {vms_entry_int(entry, ENTRY_PID), vms_entry_int(entry, ENTRY_ID)};
-    uint32_t number = vms_names_add(&state->identities, (struct vms_span){(const char *)identity, sizeof identity});
+    uint32_t number =
+        vms_names_add(&state->identities, (struct vms_span){(const char *)identity, sizeof identity});
     bool is_new = number > state->recorders.count;
     if (!number || (is_new && !VMS_PUSH(state->recorders, (struct recorder){0}))) {
         vms_sink_out_of_memory(out);
@@ -79,7 +81,8 @@ static bool follow_sequence(struct state *state, struct recorder *recorder, cons
     }
     if (missing) {
         if (!state->just_damaged && !recorder->lost_records)
-            vms_sink_warn(out, place, "record %" PRId64 " follows record %" PRId64 ": some are missing or moved",
+            vms_sink_warn(out, place,
+                          "record %" PRId64 " follows record %" PRId64 ": some are missing or moved",
                           sequence, recorder->next_sequence - 1);
         recorder->lost_records = recorder->after_gap = true;
         state->just_damaged = false;
@@ -96,10 +99,12 @@ static void follow_numbers(struct recorder *recorder, const struct vms_entry *en
     int64_t uncounted = number - cycle;
     if (recorder->numbered && uncounted > recorder->uncounted) {
         recorder->after_gap = true;
-        vms_sink_note(out, recorder->stream, "The runtime counted collections that the recorder did not see.");
+        vms_sink_note(out, recorder->stream,
+                      "The runtime counted collections that the recorder did not see.");
     } else if (cycle == 1 && uncounted > 0) {
         char sentence[128];
-        snprintf(sentence, sizeof sentence, "Recording began after the runtime's collection %" PRId64 ".", uncounted);
+        snprintf(sentence, sizeof sentence, "Recording began after the runtime's collection %" PRId64 ".",
+                 uncounted);
         vms_sink_note(out, recorder->stream, sentence);
     }
     recorder->numbered = cycle;
@@ -246,7 +251,8 @@ static void read_record(struct state *state, struct vms_span text, const struct 
     int64_t version = vms_entry_int(&entry, ENTRY_VERSION), sequence = vms_entry_int(&entry, ENTRY_SEQUENCE);
     if (version > NEWEST_VERSION) {
         vms_sink_stop_file(out, entry.record.event.place,
-                           "recorder format %" PRId64 " is newer than this vmscope reads (%d); upgrade vmscope",
+                           "recorder format %" PRId64
+                           " is newer than this vmscope reads (%d); upgrade vmscope",
                            version, NEWEST_VERSION);
         return;
     }

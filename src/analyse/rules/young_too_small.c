@@ -10,6 +10,7 @@ enum {
     LEAST_COLLECTIONS = 20
 };
 static const double COSTLY_SHARE = 0.10, DYING_SHARE = 0.6;
+static const int64_t ROOMY_BYTES = 96 * VMS_MB; /* Allocated between young collections. */
 
 /* The share of what young collections kept that old ones then freed; NAN if too little of it was put to that
  * test. */
@@ -41,13 +42,15 @@ bool vms_find_young_too_small(const struct vms_inquiry *in, struct vms_draft *dr
         VMS_TELL(in, draft, " and %s of what they kept was dead by the next old collection.", VMS_SHARE(died));
     else
         VMS_TELL(in, draft, " and the heap did not grow, so what they kept soon died.");
-    VMS_TELL(in, draft, " With more room, it would die before being copied.");
+    VMS_TELL(in, draft, " With more room, less of it would be copied.");
     vms_cite(draft, "collections", young->young);
     vms_cite_ratio(draft, "young_share", share);
     vms_cite_ratio(draft, "died_share", died);
     vms_mark_group(draft, young);
     draft->finding.severity = VMS_WARNING;
     draft->finding.headline = "The young generation is too small.";
+    if (in->stats->allocated.bytes / young->young >= ROOMY_BYTES)
+        draft->situation = "roomy";
     vms_blame(in, draft, VMS_EVACUATION_FAILURE);
     return true;
 }

@@ -28,6 +28,7 @@ const struct vms_advice vms_v8_advice[] = {
     {"external-memory", NULL, NULL,
      "Reuse Buffers and typed arrays, or stream data in small pieces; process.memoryUsage().arrayBuffers shows "
      "their size. Heap flags will not help."},
+    {"young-too-small", "roomy", NULL, "The semi-space is large already, so more will do little. Work in smaller batches, so that objects die sooner, and " PROFILE "."},
     {"young-too-small", NULL, NULL,
      "Set --max-semi-space-size={young_mb} (on node's command line or in NODE_OPTIONS). It costs up to "
      "{three_young_mb} MB for each process or worker."},

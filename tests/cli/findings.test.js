@@ -1,0 +1,32 @@
+// The verdict on real logs whose cause is known: see fixtures/findings/README.md.
+import assert from 'node:assert/strict';
+import test from 'node:test';
+import { fixture, output, summary } from '../support.js';
+
+const cases = [
+  // log, outcome, the leading finding and its severity, a part of its advice
+  ['node26-leak.log', 'problem', 'leak', 'warning', '--heapsnapshot-signal'],
+  ['node20-leak.log', 'cannot-tell', 'leak', 'info', '--heapsnapshot-signal'],
+  ['node20-near-limit.log', 'problem', 'heap-pressure', 'critical', '--max-old-space-size=128 '],
+  ['node20-buffers.log', 'problem', 'external-memory', 'warning', 'Reuse Buffers'],
+  ['jdk17-small-young.log', 'problem', 'young-too-small', 'warning', '-Xmn128m -Xmx256m '],
+  ['jdk17-large-young.log', 'healthy'],
+  ['go-leak.log', 'problem', 'leak', 'warning', 'pprof'],
+  ['go-limit.log', 'problem', 'heap-pressure', 'warning', 'GOMEMLIMIT=128MiB '],
+  ['go-batches.log', 'problem', 'high-overhead', 'warning', 'GOGC=300 '],
+  ['go-steady.log', 'healthy'],
+];
+
+for (const [log, outcome, id, severity, advice] of cases) {
+  test(`${log}: ${id ?? outcome}`, () => {
+    const { verdict, findings } = summary(fixture(`findings/${log}`));
+    assert.equal(verdict.outcome, outcome);
+    assert.deepEqual([findings[0]?.id, findings[0]?.severity], [id, severity]);
+    if (id) assert.ok(findings[0].advice.includes(advice), findings[0].advice);
+    assert.equal(findings.some((finding) => finding.id === 'leak'), log.includes('leak'));
+  });
+}
+
+test('the verdict comes before the statistics', () => {
+  assert.match(output([fixture('findings/go-steady.log')]), /^.*\n\nGC is not your problem\.\n/);
+});

@@ -1,0 +1,382 @@
+/* Each rule at its threshold and in the cases that look like it, and how findings are ordered and combined. */
+#include "made_up.h"
+
+#include "analyse/advise.h"
+#include "read/registry.h"
+#include "timeline/advice.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#define assert_says(text, part)                                                                              \
+    do {                                                                                                     \
+        if (!strstr(text, part))                                                                             \
+            fail_msg("\"%s\" lacks \"%s\"", text, part);                                                     \
+    } while (0)
+
+/* The findings in order: "<" marks a symptom, "?" information and "!" a critical one. Frees the log. */
+static void expect(struct loaded *log, enum vms_outcome outcome, const char *wanted) {
+    const struct vms_diagnosis *diagnosis = log->analysis.timeline ? &log->analysis.diagnosis : diagnose(log);
+    char got[400] = "";
+    for (size_t i = 0, at = 0; i < diagnosis->count; i++) {
+        const struct vms_finding *finding = &diagnosis->findings[i];
+        static const char *const marks[] = {"?", "", "!"};
+        at += (size_t)snprintf(got + at, sizeof got - at, "%s%s%s%s", i ? " " : "", finding->caused_by ? "<" : "",
+                               finding->id, marks[finding->severity]);
+        assert_true(*finding->message && *finding->advice && *finding->headline);
+    }
+    assert_string_equal(got, wanted);
+    assert_int_equal(diagnosis->verdict.outcome, outcome);
+    unload(log);
+}
+
+static struct vms_stream *only(const struct loaded *log) {
+    return log->timeline.streams.items[0];
+}
+
+/* Full collections of 1 ms, evenly spaced, as the live heap goes from one size to another. */
+static void add_line(struct vms_stream *stream, int count, double from_s, double to_s, double from_mb,
+                     double to_mb) {
+    for (int i = 0; i < count; i++) {
+        double t = (double)i / (count - 1), live = from_mb + t * (to_mb - from_mb);
+        add(stream, collection(VMS_FULL, from_s + t * (to_s - from_s), 1, 2 * live, live), 0);
+    }
+}
+
+static struct loaded *line(int count, double seconds, double from_mb, double to_mb) {
+    struct loaded *log = empty_log();
+    add_line(add_stream(log, &plain_runtime, "main"), count, 0, seconds, from_mb, to_mb);
+    return log;
+}
+
+/* Ten healthy minutes, and then `count` more collections a second apart. */
+static struct loaded *healthy_then(int count, enum vms_kind kind, double pause_ms, unsigned flags) {
+    struct loaded *log = line(20, 600, 50, 50);
+    for (int i = 0; i < count; i++)
+        add(only(log), collection(kind, 610 + i, pause_ms, 100, 50), flags);
+    return log;
+}
+
+static void add_other(struct vms_stream *stream, enum vms_type type, double second, double ms, unsigned flags) {
+    struct vms_record record = collection(VMS_OTHER, second, ms, -1, -1);
+    record.event.type = type;
+    add(stream, record, flags);
+}
+
+static void a_leak_gives_its_rate_and_the_time_left(void **state) {
+    (void)state;
+    struct loaded *log = line(61, 3600, 100, 220);
+    only(log)->heap_limit_bytes = 460 * VMS_MB;
+    diagnose(log);
+    const struct vms_finding *leak = finding_of(log, "leak");
+    assert_string_equal(leak->message,
+                        "Likely leak: the live heap rose from 100 MB (line 1) to 220 MB (line 61) in 1 h 00 min, "
+                        "at 2.0 MB/min, and is still rising. At that rate it reaches the 460 MB limit in 2 h 00 min.");
+    assert_true(fabs(evidence_of(leak, "rate_bytes_per_s") - 2.0 * VMS_MB / 60) < 1);
+    assert_true(fabs(evidence_of(leak, "time_to_limit_ms") - 7200e3) < 100);
+    expect(log, VMS_PROBLEM, "leak");
+
+    log = line(61, 3600, 100, 220);
+    only(log)->heap_limit_bytes = 256 * VMS_MB;
+    expect(log, VMS_PROBLEM, "leak!");
+}
+
+static void a_leak_is_less_sure_with_less_to_go_on(void **state) {
+    (void)state;
+    expect(line(4, 3600, 100, 220), VMS_CANNOT_TELL, "leak?");
+    expect(line(30, 5, 100, 220), VMS_CANNOT_TELL, "leak?");
+    expect(line(30, 1, 100, 220), VMS_CANNOT_TELL, "too-little-data?");
+    expect(line(2, 3600, 100, 220), VMS_CANNOT_TELL, "too-little-data?");
+    expect(line(30, 3600, 100, 103), VMS_HEALTHY, "");
+    expect(line(30, 3600, 2, 3), VMS_HEALTHY, "");
+}
+
+static void growth_after_young_collections_is_no_leak(void **state) {
+    (void)state;
+    for (int growing = 0; growing < 2; growing++) {
+        struct loaded *log = empty_log();
+        struct vms_stream *stream = add_stream(log, &plain_runtime, "main");
+        for (int i = 0; i < 100; i++)
+            add(stream, collection(VMS_YOUNG, 6 * i, 1, 40 + growing * i, 20 + growing * i), 0);
+        expect(log, growing ? VMS_CANNOT_TELL : VMS_HEALTHY, growing ? "too-little-data?" : "");
+    }
+}
+
+static void a_rise_that_later_collections_disprove_is_no_leak(void **state) {
+    (void)state;
+    struct loaded *log = line(10, 100, 10, 100);
+    for (int i = 0; i < 100; i++)
+        add(only(log), collection(VMS_YOUNG, 110 + 6 * i, 1, 120, 101), 0);
+    expect(log, VMS_HEALTHY, "");
+}
+
+static void a_leak_may_slow_as_the_heap_fills(void **state) {
+    (void)state;
+    for (int near_limit = 0; near_limit < 2; near_limit++) {
+        struct loaded *log = line(60, 600, 10, 90);
+        add_line(only(log), 40, 610, 1000, 90, 96);
+        only(log)->heap_limit_bytes = (near_limit ? 120 : 1200) * VMS_MB;
+        expect(log, near_limit ? VMS_PROBLEM : VMS_HEALTHY, near_limit ? "leak" : "");
+    }
+}
+
+static void add_thrash(struct vms_stream *stream, double from_s, double pause_ms, double live_mb, unsigned flags) {
+    for (int i = 0; i < 40; i++)
+        add(stream, collection(VMS_FULL, from_s + 0.1 * i, pause_ms, live_mb * 1.03, live_mb), flags);
+}
+
+static struct loaded *thrash(double pause_ms, unsigned flags) {
+    struct loaded *log = empty_log();
+    add_thrash(add_stream(log, &plain_runtime, "main"), 0, pause_ms, 200, flags);
+    return log;
+}
+
+static void pressure_needs_poor_and_costly_collections(void **state) {
+    (void)state;
+    expect(thrash(80, 0), VMS_PROBLEM, "heap-pressure! <high-overhead");
+    expect(thrash(30, 0), VMS_PROBLEM, "high-overhead");
+    expect(thrash(80, VMS_EXPLICIT), VMS_PROBLEM, "explicit-gc <high-overhead");
+    struct loaded *log = thrash(5, 0);
+    only(log)->heap_limit_bytes = 210 * VMS_MB;
+    expect(log, VMS_PROBLEM, "heap-pressure");
+    log = thrash(80, 0);
+    only(log)->heap_limit_bytes = 2000 * VMS_MB;
+    expect(log, VMS_PROBLEM, "high-overhead");
+}
+
+static void symptoms_follow_their_cause(void **state) {
+    (void)state;
+    struct loaded *log = line(40, 3000, 50, 198);
+    add_thrash(only(log), 3010, 80, 200, 0);
+    add_other(only(log), VMS_NOTICE, 3015, 0, VMS_OUT_OF_MEMORY);
+    assert_says(diagnose(log)->verdict.headline, "out of memory, probably from a leak");
+    assert_string_equal(finding_of(log, "heap-pressure")->caused_by, "leak");
+    expect(log, VMS_PROBLEM, "leak! <out-of-memory! <heap-pressure!");
+}
+
+static void a_crash_report_is_explained_and_no_leak_claimed(void **state) {
+    (void)state;
+    struct loaded *log = load_text(
+        "<--- Last few GCs --->\n\n"
+        "[7:0x1000] 7200000 ms: Mark-Compact 2040.0 (2080.0) -> 2030.0 (2080.0) MB, 900.0 / 0.0 ms  allocation failure\n"
+        "[7:0x1000] 7201000 ms: Mark-Compact 2044.0 (2082.0) -> 2040.0 (2082.0) MB, 950.0 / 0.0 ms  allocation failure\n"
+        "\nFATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory\n");
+    const struct vms_finding *death = finding_of(log, "out-of-memory");
+    assert_says(death->message, "about 2 h 00 min after the process started");
+    assert_says(death->message, "(line 4) took 950 ms and freed 4.0 MB of 2.0 GB");
+    assert_says(death->advice, "--max-old-space-size=4096");
+    assert_says(finding_of(log, "too-little-data")->advice, "--trace-gc");
+    expect(log, VMS_PROBLEM, "out-of-memory! too-little-data?");
+}
+
+static void running_out_of_other_memory_advises_no_larger_heap(void **state) {
+    (void)state;
+    static const char *const errors[][2] = {{"Metaspace", "MaxMetaspaceSize"},
+                                            {"Direct buffer memory", "MaxDirectMemorySize"},
+                                            {"Java heap space", "-Xmx"}};
+    for (size_t i = 0; i < VMS_COUNT(errors); i++) {
+        char text[300];
+        snprintf(text, sizeof text,
+                 "[1.000s][info][gc] GC(0) Pause Full (Allocation Failure) 60M->59M(64M) 10.000ms\n"
+                 "Exception in thread \"main\" java.lang.OutOfMemoryError: %s\n",
+                 errors[i][0]);
+        struct loaded *log = load_text(text);
+        assert_says(finding_of(log, "out-of-memory")->advice, errors[i][1]);
+        unload(log);
+    }
+}
+
+/* Young collections that each keep 1 MB, of which an old one frees `dying` after every 25. */
+static struct loaded *young_churn(double pause_ms, double dying) {
+    struct loaded *log = empty_log();
+    struct vms_stream *stream = add_stream(log, &plain_runtime, "main");
+    double heap = 2000;
+    for (int i = 1; i <= 100; i++) {
+        heap += 1;
+        add(stream, collection(VMS_YOUNG, 0.02 * i, pause_ms, heap + 3, heap), 0);
+        if (i % 25 == 0) {
+            add(stream, collection(VMS_MAJOR, 0.02 * i + 0.01, 0.1, heap, heap - 25 * dying), 0);
+            heap -= 25 * dying;
+        }
+    }
+    return log;
+}
+
+static void young_too_small_needs_both_cost_and_early_death(void **state) {
+    (void)state;
+    expect(young_churn(4, 1), VMS_PROBLEM, "young-too-small <high-overhead");
+    expect(young_churn(1, 1), VMS_HEALTHY, "");
+    expect(young_churn(4, 0.1), VMS_PROBLEM, "high-overhead");
+}
+
+static void overhead_counts_steps_and_a_bad_minute(void **state) {
+    (void)state;
+    for (int steps_ms = 80; steps_ms <= 120; steps_ms += 40) {
+        struct loaded *log = empty_log();
+        struct vms_stream *stream = add_stream(log, &plain_runtime, "main");
+        for (int i = 0; i < 100; i++) {
+            struct vms_record record = collection(VMS_FULL, i, 5, 100, 50);
+            vms_record_set(&record, VMS_STEPS_NS, steps_ms * VMS_MS);
+            add(stream, record, 0);
+        }
+        expect(log, steps_ms > 100 ? VMS_PROBLEM : VMS_HEALTHY, steps_ms > 100 ? "high-overhead" : "");
+    }
+    struct loaded *log = line(20, 3600, 50, 50);
+    for (int i = 0; i < 300; i++)
+        add(only(log), collection(VMS_FULL, 3700 + 0.2 * i, 80, 100, 50), 0);
+    diagnose(log);
+    assert_says(finding_of(log, "high-overhead")->message, "40% of the worst minute");
+    expect(log, VMS_PROBLEM, "high-overhead");
+}
+
+static void long_pauses_are_graded(void **state) {
+    (void)state;
+    expect(healthy_then(1, VMS_FULL, 99, 0), VMS_HEALTHY, "");
+    expect(healthy_then(1, VMS_FULL, 100, 0), VMS_HEALTHY, "long-pause?");
+    expect(healthy_then(3, VMS_FULL, 100, 0), VMS_PROBLEM, "long-pause");
+    expect(healthy_then(1, VMS_FULL, 200, 0), VMS_PROBLEM, "long-pause");
+    expect(healthy_then(1, VMS_FULL, 5000, 0), VMS_PROBLEM, "long-pause!");
+    expect(healthy_then(1, VMS_FULL, 5000, VMS_LIFECYCLE), VMS_HEALTHY, "");
+    expect(healthy_then(1, VMS_FULL, 5000, VMS_DIAGNOSTIC), VMS_HEALTHY, "");
+}
+
+static void a_long_pause_names_its_phase(void **state) {
+    (void)state;
+    struct loaded *log = load_text("[7:0x1000] 9000 ms: pause=400.0 mutator=10.0 gc=mc mark=300.0 mark.roots=20.0 "
+                                   "mark.full_closure=270.0 sweep=60.0 evacuate=30.0\n");
+    assert_says(finding_of(log, "long-pause")->message, "270 ms of it in the phase \"mark / full_closure\"");
+    unload(log);
+}
+
+static void starved_needs_a_tenth_of_a_second_without_cpu(void **state) {
+    (void)state;
+    static const struct {
+        int real_ms, user_ms;
+        const char *wanted;
+    } cases[] = {{900, 50, "starved <long-pause"}, {900, 1700, "long-pause"}, {900, 780, "long-pause"},
+                 {210, 120, "long-pause"}};
+    for (size_t i = 0; i < VMS_COUNT(cases); i++) {
+        struct loaded *log = line(20, 600, 50, 50);
+        struct vms_record record = collection(VMS_YOUNG, 610, cases[i].real_ms, 100, 50);
+        vms_record_set(&record, VMS_REAL_NS, cases[i].real_ms * VMS_MS);
+        vms_record_set(&record, VMS_USER_NS, cases[i].user_ms * VMS_MS);
+        vms_record_set(&record, VMS_SYSTEM_NS, 0);
+        add(only(log), record, 0);
+        expect(log, VMS_PROBLEM, cases[i].wanted);
+    }
+}
+
+static void causes_count_from_their_thresholds(void **state) {
+    (void)state;
+    expect(healthy_then(2, VMS_FULL, 5, VMS_EXPLICIT), VMS_HEALTHY, "");
+    expect(healthy_then(3, VMS_FULL, 5, VMS_EXPLICIT), VMS_HEALTHY, "explicit-gc?");
+    expect(healthy_then(20, VMS_FULL, 5, VMS_EXPLICIT), VMS_PROBLEM, "explicit-gc");
+    expect(healthy_then(20, VMS_FULL, 5, VMS_EXPLICIT | VMS_LIFECYCLE), VMS_HEALTHY, "");
+    expect(healthy_then(8, VMS_FULL, 5, VMS_FOR_EXTERNAL), VMS_HEALTHY, "");
+    expect(healthy_then(9, VMS_FULL, 5, VMS_FOR_EXTERNAL), VMS_HEALTHY, "external-memory?");
+    expect(healthy_then(900, VMS_FULL, 5, VMS_FOR_EXTERNAL), VMS_PROBLEM, "external-memory");
+    expect(healthy_then(4, VMS_YOUNG, 5, VMS_FOR_LARGE_OBJECT), VMS_HEALTHY, "");
+    expect(healthy_then(900, VMS_YOUNG, 50, VMS_FOR_LARGE_OBJECT), VMS_PROBLEM, "large-objects");
+    expect(healthy_then(4, VMS_FULL, 5, VMS_FOR_METASPACE), VMS_HEALTHY, "");
+    expect(healthy_then(7, VMS_FULL, 5, VMS_FOR_METASPACE), VMS_PROBLEM, "metaspace");
+    expect(healthy_then(1, VMS_FULL, 5, VMS_FOR_METASPACE | VMS_LAST_RESORT), VMS_PROBLEM, "metaspace");
+    expect(healthy_then(1, VMS_YOUNG, 300, VMS_EVACUATION_FAILED), VMS_PROBLEM, "evacuation-failure <long-pause");
+    expect(healthy_then(1, VMS_FULL, 300, VMS_OUTRUN), VMS_PROBLEM, "allocation-stall <long-pause");
+    expect(healthy_then(2, VMS_FULL, 5, VMS_DEGRADED), VMS_PROBLEM, "degraded-allocation");
+}
+
+static void waits_outside_pauses_are_found(void **state) {
+    (void)state;
+    struct loaded *log = line(20, 600, 50, 50);
+    add_other(only(log), VMS_BRIDGE, 601, 10, 0);
+    expect(log, VMS_HEALTHY, "");
+    log = line(20, 600, 50, 50);
+    add_other(only(log), VMS_BRIDGE, 601, 80, 0);
+    expect(log, VMS_PROBLEM, "bridge");
+    /* A hundred threads that wait through the same second lose one second. */
+    log = line(20, 600, 50, 50);
+    for (int i = 0; i < 100; i++)
+        add_other(only(log), VMS_STALL, 601, 1000, 0);
+    expect(log, VMS_PROBLEM, "allocation-stall");
+}
+
+static void no_clock_means_no_verdict_on_cost(void **state) {
+    (void)state;
+    struct loaded *log = empty_log();
+    add_line(add_stream(log, &plain_runtime, "main"), 30, -1, -1, 50, 50);
+    assert_says(diagnose(log)->findings[0].message, "no clock");
+    expect(log, VMS_CANNOT_TELL, "too-little-data?");
+}
+
+static void a_launcher_neither_drowns_nor_masks_the_service(void **state) {
+    (void)state;
+    for (int leaking = 0; leaking < 2; leaking++) {
+        struct loaded *log = empty_log();
+        struct vms_stream *launcher = add_stream(log, &plain_runtime, "launcher");
+        for (int i = 0; i < 3; i++)
+            add(launcher, collection(VMS_YOUNG, 0.01 * i, 5, 10, 5 + i), 0);
+        add_line(add_stream(log, &plain_runtime, "service"), 40, 0, 600, 50, leaking ? 150 : 50);
+        expect(log, leaking ? VMS_PROBLEM : VMS_HEALTHY, leaking ? "leak" : "");
+    }
+}
+
+static void many_streams_give_each_finding_once(void **state) {
+    (void)state;
+    struct loaded *log = line(500, 600, 50, 50);
+    for (int i = 0; i < 50; i++) {
+        const char *name = vms_arena_printf(&log->timeline.arena, "worker %d", i);
+        add_line(add_stream(log, &plain_runtime, name), 20, 0, 600, 50, 150);
+    }
+    const struct vms_diagnosis *all = diagnose(log);
+    assert_says(all->findings[0].message, "Also in worker 1, worker 2, worker 3 and 46 more.");
+    assert_int_equal(all->repeats, 49);
+    assert_string_equal(all->findings[49].stream->name, "worker 49");
+    assert_string_equal(all->verdict.detail, "50 of 51 streams have a problem.");
+    expect(log, VMS_PROBLEM, "leak");
+}
+
+static void check_advice(const struct vms_advice *row) {
+    size_t id = 0;
+    while (vms_finding_id(id) && strcmp(vms_finding_id(id), row->finding) != 0)
+        id++;
+    assert_non_null(vms_finding_id(id));
+    struct vms_span rest = vms_span_of(row->text), name;
+    assert_true(vms_ends_with(rest, "."));
+    while (vms_take_through(&rest, "{", NULL))
+        assert_true(vms_take_through(&rest, "}", &name) && vms_is_advice_value(name));
+}
+
+static void all_advice_names_real_findings_and_values(void **state) {
+    (void)state;
+    size_t rows = 0;
+    for (const struct vms_runtime *const *runtime = vms_runtimes; *runtime; runtime++)
+        for (const struct vms_advice *row = (*runtime)->advice; row && row->finding; row++, rows++)
+            check_advice(row);
+    assert_true(rows > 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_leak_gives_its_rate_and_the_time_left),
+        cmocka_unit_test(a_leak_is_less_sure_with_less_to_go_on),
+        cmocka_unit_test(growth_after_young_collections_is_no_leak),
+        cmocka_unit_test(a_rise_that_later_collections_disprove_is_no_leak),
+        cmocka_unit_test(a_leak_may_slow_as_the_heap_fills),
+        cmocka_unit_test(pressure_needs_poor_and_costly_collections),
+        cmocka_unit_test(symptoms_follow_their_cause),
+        cmocka_unit_test(a_crash_report_is_explained_and_no_leak_claimed),
+        cmocka_unit_test(running_out_of_other_memory_advises_no_larger_heap),
+        cmocka_unit_test(young_too_small_needs_both_cost_and_early_death),
+        cmocka_unit_test(overhead_counts_steps_and_a_bad_minute),
+        cmocka_unit_test(long_pauses_are_graded),
+        cmocka_unit_test(a_long_pause_names_its_phase),
+        cmocka_unit_test(starved_needs_a_tenth_of_a_second_without_cpu),
+        cmocka_unit_test(causes_count_from_their_thresholds),
+        cmocka_unit_test(waits_outside_pauses_are_found),
+        cmocka_unit_test(no_clock_means_no_verdict_on_cost),
+        cmocka_unit_test(a_launcher_neither_drowns_nor_masks_the_service),
+        cmocka_unit_test(many_streams_give_each_finding_once),
+        cmocka_unit_test(all_advice_names_real_findings_and_values),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

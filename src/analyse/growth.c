@@ -4,9 +4,9 @@
 static const int64_t LEAST_RISE_NS = 1500 * VMS_MS;
 
 /* A last collection at exit, or after an out-of-memory error unwound the stack, finds little alive. */
-static size_t count_before_exit(const struct vms_survey *survey) {
-    const struct vms_point *points = survey->live.points;
-    size_t count = survey->live.count;
+static size_t count_before_exit(const struct vms_survey *survey, const struct vms_floor *floor) {
+    const struct vms_point *points = floor->points;
+    size_t count = floor->count;
     if (count >= 2 && points[count - 1].bytes < points[count - 2].bytes / 2 &&
         survey->end_x - points[count - 1].x <= (survey->end_x - survey->start_x) / 50 + 2)
         return count - 1;
@@ -53,16 +53,20 @@ static bool rose_towards_the_limit(const struct vms_survey *survey, size_t count
     return false;
 }
 
-/* The least of the heap after collections between two shares of the log; absent if there are none. */
-static int64_t least_after(const struct vms_survey *survey, double from, double to) {
+/* The heap after collections, between two shares of the log. */
+static struct vms_range range_after(const struct vms_survey *survey, double from, double to) {
     double length = (double)(survey->end_x - survey->start_x);
-    int64_t least = INT64_MAX;
-    for (size_t i = 0; i < survey->after.count; i++) {
-        double at = (double)(survey->after.points[i].x - survey->start_x);
-        if (at >= from * length && at <= to * length)
-            least = vms_min(least, survey->after.points[i].bytes);
+    struct vms_range range = {.min = INT64_MAX};
+    for (size_t i = count_before_exit(survey, &survey->after); i-- > 0;) {
+        const struct vms_point *point = &survey->after.points[i];
+        double at = (double)(point->x - survey->start_x);
+        if (at >= from * length && at <= to * length) {
+            range.count++;
+            range.min = vms_min(range.min, point->bytes);
+            range.max = vms_max(range.max, point->bytes);
+        }
     }
-    return least == INT64_MAX ? VMS_ABSENT : least;
+    return range;
 }
 
 /* The log may go on long after the last collection that shows the live heap. Had the rise continued, the heap
@@ -71,17 +75,21 @@ static bool lasts_to_the_end(const struct vms_survey *survey, const struct vms_t
     int64_t length = trend->to.x - trend->from.x, since = survey->end_x - trend->to.x;
     if (since <= length / 4 || trend->of_troughs)
         return true;
-    const struct vms_point *last = survey->after.count ? &survey->after.points[survey->after.count - 1] : NULL;
+    size_t count = count_before_exit(survey, &survey->after);
+ const struct vms_point *last = count ? &survey->after.points[count - 1] : NULL;
     if (!last || last->x <= trend->to.x)
         return since <= length;
     return since / 4 <= length &&
            (double)(last->bytes - trend->to.bytes) >= 0.4 * trend->bytes_per_x * (double)(last->x - trend->to.x);
 }
 
+/* It must also keep to a narrow band: a leak could hide in the garbage that a wide one holds. */
 static bool bound_is_level(const struct vms_survey *survey) {
-    int64_t early = least_after(survey, 0.25, 0.5), late = least_after(survey, 0.85, 1);
-    return survey->after.count >= 8 && vms_known(early) && vms_known(late) &&
-           late - early <= vms_max(early / 33, VMS_MB / 2);
+    struct vms_range early = range_after(survey, 0.25, 0.5), late = range_after(survey, 0.85, 1);
+    struct vms_range all = range_after(survey, 0.25, 1);
+    return survey->after.count >= 8 && early.count > 0 && late.count > 0 &&
+           late.min - early.min <= vms_max(early.min / 33, VMS_MB / 2) &&
+           all.max - all.min <= all.min / 4 + 4 * VMS_MB;
 }
 
 bool vms_was_rising_at(const struct vms_survey *survey, const struct vms_trend *trend, int64_t x) {
@@ -100,7 +108,7 @@ struct vms_growth vms_growth_of(const struct vms_stats *stats, const struct vms_
     if (stats->stream->gaps & VMS_LACKS_IDENTITY)
         return growth;
     struct vms_trend *trend = &growth.trend;
-    size_t count = count_before_exit(survey);
+    size_t count = count_before_exit(survey, &survey->live);
     *trend = vms_trend_of(survey->live.points, count);
     bool filled = hit_the_limit(survey);
     if (trend->shape != VMS_SHAPE_RISING && count > 0 &&

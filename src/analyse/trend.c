@@ -217,18 +217,24 @@ static bool reaches_new_ground(const struct stretch *s, struct line line, const 
     return s->share > 0.8 || line.start + rise - high_water(earlier, count) >= rise / 2;
 }
 
-/* The rise is quoted between real points, so leave out those at either end that are not on the line. */
-static struct vms_trend describe(const struct stretch *s, struct line line) {
+static double distance(const struct stretch *s, struct line line, const struct vms_point *point) {
+    return fabs((double)point->bytes - line.start - line.slope * (double)(point->x - s->points[0]->x));
+}
+
+/* The rise is quoted between real points, so leave out a few at either end if they are not on the line. */
+static struct vms_trend describe(const struct stretch *s, struct line line, const struct vms_point *first,
+                                 const struct vms_point *last) {
     double slack = fmax(2 * line.noise, 0.05 * line.slope * length_of(s));
-    size_t first = 0, last = s->count - 1;
-    while (first < s->count / 4 && fabs(off_line(s, line, first)) > slack)
-        first++;
-    if (s->count >= MANY_POINTS && off_line(s, line, last) < -slack && s->y[last] < s->y[last - 1])
-        last--;
+    if (s->count >= MANY_POINTS) {
+        while (first < s->points[s->count / 4] && distance(s, line, first) > slack)
+            first++;
+        while (last > s->points[s->count - 2] && distance(s, line, last) > 2 * slack)
+            last--;
+    }
     return (struct vms_trend){.shape = VMS_SHAPE_RISING,
-                              .from = *s->points[first],
-                              .to = *s->points[last],
-                              .points = (size_t)(s->points[last] - s->points[first]) + 1,
+                              .from = *first,
+                              .to = *last,
+                              .points = (size_t)(last - first) + 1,
                               .bytes_per_x = line.slope};
 }
 
@@ -256,7 +262,7 @@ static bool find_rise(const struct vms_point *points, size_t count, struct vms_t
         if (bend) {
             untried = (size_t)(bend - points);
         } else if (stands_out(&s, line) && reaches_new_ground(&s, line, points, first) && !is_two_steps(&s)) {
-            *trend = describe(&s, line);
+            *trend = describe(&s, line, points + first, end);
             return true;
         }
     }

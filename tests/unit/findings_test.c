@@ -102,6 +102,15 @@ static void growth_after_young_collections_is_no_leak(void **state) {
     }
 }
 
+static void one_late_old_collection_does_not_rule_out_a_leak(void **state) {
+    (void)state;
+    struct loaded *log = empty_log();
+    struct vms_stream *stream = add_stream(log, &plain_runtime, "main");
+    for (int i = 0; i < 100; i++)
+        add(stream, collection(i == 90 ? VMS_FULL : VMS_YOUNG, 6 * i, 1, 200, i < 90 ? 20 + i : i - 50), 0);
+    expect(log, VMS_CANNOT_TELL, "too-little-data?");
+}
+
 static void a_rise_that_later_collections_disprove_is_no_leak(void **state) {
     (void)state;
     struct loaded *log = line(10, 100, 10, 100);
@@ -360,7 +369,8 @@ int main(void) {
         cmocka_unit_test(a_leak_gives_its_rate_and_the_time_left),
         cmocka_unit_test(a_leak_is_less_sure_with_less_to_go_on),
         cmocka_unit_test(growth_after_young_collections_is_no_leak),
-        cmocka_unit_test(a_rise_that_later_collections_disprove_is_no_leak),
+        cmocka_unit_test(one_late_old_collection_does_not_rule_out_a_leak),
+cmocka_unit_test(a_rise_that_later_collections_disprove_is_no_leak),
         cmocka_unit_test(a_leak_may_slow_as_the_heap_fills),
         cmocka_unit_test(pressure_needs_poor_and_costly_collections),
         cmocka_unit_test(symptoms_follow_their_cause),

@@ -21,6 +21,7 @@ struct vms_jit_place {
     const char *script;
     int64_t line, column;   /* From 1. A column counts UTF-16 units. */
     struct vms_span source; /* From the start of that line to the end of the script, if it is at hand. */
+    size_t source_offset;   /* Of the column, in bytes. */
 };
 
 /* Has no padding, so an origin's bytes serve as a key. */
@@ -56,18 +57,13 @@ struct vms_jit_listing {
     size_t header_count, count;
 };
 
-/* A list of compilations. */
-struct vms_jit_link {
-    const struct vms_jit_compilation *compilation;
-    struct vms_jit_link *next;
-};
-
 struct vms_jit_function {
     size_t index;
     const char *name; /* "" if anonymous; NULL if the log does not say. */
     const char *hash;
     const struct vms_jit_place *place; /* Or NULL. */
     bool internal;                     /* The runtime's own code. */
+    bool inlined_in_top_tier;          /* Where the log lists what was inlined, and has no origins for it. */
     struct vms_span source;
     int64_t bytecode_size;
     struct vms_jit_listing bytecode;
@@ -82,8 +78,6 @@ struct vms_jit_function {
     int64_t inline_sites, inlined_copies;
     int64_t exit_count; /* At its own instructions, in whichever function's code. */
     int64_t compile_ns;
-    struct vms_jit_link *hosts, *last_host;     /* The compilations that hold some of its code. */
-    struct vms_jit_link *readers, *last_reader; /* Those that looked at its bytecode. */
 };
 
 struct vms_jit_exit {

@@ -82,21 +82,7 @@ static void tally_exits(const struct vms_jit_compilation *compilation) {
     }
 }
 
-/* Compilations arrive one after another, so a repeat can only be of the last. */
-static void link_once(struct vms_arena *arena, struct vms_jit_link **first, struct vms_jit_link **last,
-                      const struct vms_jit_compilation *compilation) {
-    if (*last && (*last)->compilation == compilation)
-        return;
-    struct vms_jit_link *link = VMS_NEW(arena, struct vms_jit_link, 1);
-    if (!link)
-        return;
-    link->compilation = compilation;
-    *(*last ? &(*last)->next : first) = link;
-    *last = link;
-}
-
 struct inlining {
-    struct vms_jit_profile *profile;
     struct vms_jit_index
         sites; /* From a chain of calls and its callee to the last compilation that had it. */
     struct vms_arena *scratch;
@@ -107,8 +93,6 @@ static void tally_origin(struct inlining *inlining, struct vms_jit_compilation *
     struct vms_jit_frame chain[VMS_JIT_MAX_INLINE_DEPTH];
     for (size_t k = 0; k < origin.depth; k++) {
         struct vms_jit_function *callee = origin.frames[k].function;
-        if (callee)
-            link_once(&inlining->profile->arena, &callee->hosts, &callee->last_host, compilation);
         chain[k] = (struct vms_jit_frame){.function = callee};
         struct vms_span key = vms_jit_origin_key((struct vms_jit_origin){chain, k + 1});
         void **last = callee && k ? vms_jit_slot(&inlining->sites, key, inlining->scratch) : NULL;
@@ -128,10 +112,6 @@ static void tally_inlining(struct inlining *inlining, struct vms_jit_compilation
             tally_origin(inlining, compilation, descriptions[i].origin);
     for (const struct vms_jit_exit *exit = compilation->exits; exit; exit = exit->next)
         tally_origin(inlining, compilation, exit->origin);
-    for (size_t i = 0; i < compilation->reading_count; i++) {
-        struct vms_jit_function *function = compilation->readings[i].function;
-        link_once(&inlining->profile->arena, &function->readers, &function->last_reader, compilation);
-    }
 }
 
 /* Raises each tier's figure to the instruction's, and the peak to their sum. */
@@ -158,7 +138,7 @@ static void tally_function(struct vms_jit_function *function) {
 
 bool vms_jit_settle(struct vms_jit_profile *profile) {
     struct vms_arena scratch = {0};
-    struct inlining inlining = {.profile = profile, .scratch = &scratch};
+    struct inlining inlining = {.scratch = &scratch};
     size_t longest = 1;
     for (size_t i = 0; i < profile->functions.count; i++)
         longest = vms_max(longest, profile->functions.items[i]->bytecode.count);

@@ -1,5 +1,6 @@
 #include "jit/sources.h"
 
+#include "base/escape.h"
 #include "input/source.h"
 
 #include <stdio.h>
@@ -104,24 +105,39 @@ static void list_places(struct search *search) {
         qsort(search->places.items, search->places.count, sizeof(struct vms_jit_place *), compare_places);
 }
 
+/* Moves forward through one script. Places come in order, so a minified line is walked only once. */
+struct cursor {
+    struct vms_span from_line, from_column;
+    int64_t line, column;
+};
+
+/* A place past the end of its line or script gets no source: the file has changed. */
+static void move_to(struct cursor *cursor, struct vms_jit_place *place) {
+    for (; cursor->line < place->line && cursor->from_column.len; cursor->line++) {
+        if (!vms_take_through(&cursor->from_column, "\n", NULL))
+            cursor->from_column.len = 0;
+        cursor->from_line = cursor->from_column;
+        cursor->column = 1;
+    }
+    while (cursor->column < place->column && cursor->from_column.len && *cursor->from_column.at != '\n')
+        cursor->column += vms_take_character(&cursor->from_column) > 0xffff ? 2 : 1;
+    if (cursor->line == place->line && cursor->column == place->column && cursor->from_column.len) {
+        place->source = cursor->from_line;
+        place->source_offset = (size_t)(cursor->from_column.at - cursor->from_line.at);
+    }
+}
+
 bool vms_jit_find_sources(struct vms_jit_profile *profile, const char *root) {
     struct search search = {.profile = profile, .root = root};
+    struct cursor cursor = {0};
     list_places(&search);
-    const char *script = NULL;
-    struct vms_span rest = {0};
-    int64_t line = 0;
     for (size_t i = 0; i < search.places.count; i++) {
         struct vms_jit_place *place = search.places.items[i];
-        if (place->script != script) {
-            script = place->script;
-            rest = text_of(&search, script);
-            line = 1;
+        if (i == 0 || place->script != search.places.items[i - 1]->script) {
+            struct vms_span text = text_of(&search, place->script);
+            cursor = (struct cursor){text, text, 1, 1};
         }
-        for (; line < place->line && rest.len; line++)
-            if (!vms_take_through(&rest, "\n", NULL))
-                rest.len = 0;
-        if (line == place->line)
-            place->source = rest;
+        move_to(&cursor, place);
     }
     bool ok = !search.arena.failed && !profile->arena.failed;
     free(search.places.items);

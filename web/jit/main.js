@@ -7,6 +7,8 @@ import { countText, timeText } from './words.js';
 const report = pageData();
 /** @type {import('./words.js').JitFunction[]} */
 const functions = report.functions;
+// Those that lost code come in order of rank; the rest follow, hottest first.
+functions.sort((a, b) => (a.discarded || b.discarded ? b.discarded - a.discarded : (b.executions ?? 0) - (a.executions ?? 0)));
 const table = new FunctionTable(functions, report.tiers);
 
 /** @param {any} finding */

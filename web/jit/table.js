@@ -43,6 +43,7 @@ export class FunctionTable {
     /** @type {Column[]} */
     const columns = [
       { heading: 'Function', value: (f) => f.id, cell: (f) => this.opener(f) },
+      { heading: 'Where', value: (f) => f.position?.replace(/^.*[/\\]/, '') },
       { heading: 'Tiers', value: (f) => f.compilations.length, words: countText, cell: (f) => tierStrip(f, tiers) },
       { heading: 'Runs', value: (f) => f.executions, words: countText },
       { heading: 'Code lost', value: (f) => f.discarded, words: countText },

@@ -35,7 +35,7 @@ const char *vms_jit_exit_site(const struct vms_jit_exit *exit, struct vms_arena 
 
 bool vms_jit_is_listed(const struct vms_jit_analysis *analysis, const struct vms_jit_function *function) {
     return vms_jit_shows(analysis, function) &&
-           (analysis->profile->has_bytecode || function->compilations || function->hosts ||
+           (analysis->profile->has_bytecode || function->compilations || function->inlined_copies ||
             analysis->histories[function->index].megamorphic_sites);
 }
 
@@ -111,6 +111,8 @@ static void give_verdict(struct vms_jit_analysis *analysis) {
         analysis->verdict.outcome = VMS_PROBLEM;
         analysis->verdict.headline = vms_arena_printf(
             &analysis->arena, "%" PRId64 " problem%s with optimized code.", warnings, vms_plural(warnings));
+    } else if (analysis->findings.count) {
+        analysis->verdict.headline = "Nothing serious, but some things are worth a look.";
     } else if (analysis->optimized <= 0 && !analysis->profile->deopt_count) {
         analysis->verdict = (struct vms_verdict){VMS_CANNOT_TELL, "The log shows no optimized code.",
                                                  "Run the program for longer, on real input."};

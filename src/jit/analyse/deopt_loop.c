@@ -39,11 +39,13 @@ static const char *describe_cause(const struct vms_jit_history *history, struct 
 }
 
 static const char *describe_cost(const struct vms_jit_history *history, struct vms_arena *arena) {
-    const char *end = history->recovered ? " It ended optimized." : "";
-    if (!vms_known(history->wasted_ns))
+    const char *end = history->recovered ? " It ended optimized." : "", *time = "";
+    if (vms_known(history->wasted_ns))
+        time = vms_arena_printf(arena, " and %s of compiling", vms_format_duration(history->wasted_ns).text);
+    if (!*time && history->discarded == history->rounds)
         return end;
-    return vms_arena_printf(arena, " That wasted %s of compiling.%s",
-                            vms_format_duration(history->wasted_ns).text, end);
+    return vms_arena_printf(arena, " In all it lost %" PRId64 " pieces of code%s.%s", history->discarded,
+                            time, end);
 }
 
 static void report(struct vms_jit_analysis *analysis, const struct vms_jit_history *history,

@@ -1,7 +1,8 @@
 /* megamorphic.c - property accesses that have seen too many shapes to be optimized, in code that is hot.
  *
  * Every large program has cold ones, so each function needs a sign of heat: an execution count where the
- * profile has counts, and otherwise that it reached the top tier.
+ * profile has counts, and otherwise that it reached the top tier. A small hot function may get there only
+ * inlined, which not every log shows; so where nothing did, a lower optimizing tier is enough.
  */
 #include "base/units.h"
 #include "jit/analyse/steps.h"
@@ -12,7 +13,7 @@
 enum {
     HOT_EXECUTIONS = 100000,
     HOT_AS_ONE_IN = 20, /* Of the runs of the program's hottest instruction. */
-    MOST_WARNINGS = 20, /* With more hot functions than this, a few are named as examples. */
+    MOST_WARNINGS = 4,  /* With more hot functions than this, a few are named as examples. */
     EXAMPLES = 3,
     MOST_KEYS = 3,
 };
@@ -43,13 +44,47 @@ static void add_site(struct suspect *suspect, const struct vms_jit_cache *cache)
         suspect->keys[suspect->key_count++] = cache->key;
 }
 
-static bool is_hot(const struct vms_jit_engine *engine, const struct suspect *suspect, int64_t hottest) {
+enum heat {
+    COLD,
+    WARM,
+    HOT
+};
+
+static enum heat heat_of(const struct vms_jit_engine *engine, const struct suspect *suspect,
+                         int64_t hottest) {
+    const struct vms_jit_function *function = suspect->history->function;
+    if (!suspect->worst)
+        return COLD;
     if (vms_known(suspect->worst->executions))
-        return suspect->weight >= HOT_EXECUTIONS && suspect->weight >= hottest / HOT_AS_ONE_IN;
-    bool hot = suspect->in_top_tier;
+        return suspect->weight >= HOT_EXECUTIONS && suspect->weight >= hottest / HOT_AS_ONE_IN ? HOT : COLD;
+    enum heat heat = suspect->in_top_tier || function->inlined_in_top_tier ? HOT : COLD;
     for (size_t tier = 0; tier < VMS_JIT_MAX_TIERS; tier++)
-        hot |= engine->tiers[tier].top && suspect->history->function->compiled.by_tier[tier];
-    return hot;
+        if (function->compiled.by_tier[tier] && engine->tiers[tier].optimizes)
+            heat = vms_max(heat, engine->tiers[tier].top ? HOT : WARM);
+    return heat;
+}
+
+/* Moves the hottest kind to the front, each site once however many workers ran it, and counts them. */
+static size_t keep_hottest(struct vms_jit_analysis *analysis, struct suspect *suspects, int64_t hottest) {
+    const struct vms_jit_profile *profile = analysis->profile;
+    struct vms_jit_index seen = {0};
+    enum heat wanted = WARM;
+    size_t count = 0;
+    for (size_t i = 0; i < profile->functions.count; i++)
+        wanted = vms_max(wanted, heat_of(profile->engine, &suspects[i], hottest));
+    for (size_t i = 0; i < profile->functions.count; i++) {
+        if (heat_of(profile->engine, &suspects[i], hottest) != wanted)
+            continue;
+        const struct vms_jit_cache *worst = suspects[i].worst;
+        uintptr_t site = worst->site.place ? (uintptr_t)worst->site.place : (uintptr_t)worst;
+        void **slot = vms_jit_slot(&seen, VMS_JIT_KEY(site), &analysis->arena);
+        if (slot && !*slot) {
+            *slot = analysis;
+            suspects[count++] = suspects[i];
+        }
+    }
+    vms_jit_index_free(&seen);
+    return count;
 }
 
 static int compare_suspects(const void *left, const void *right) {
@@ -85,14 +120,13 @@ static void report(struct vms_jit_analysis *analysis, const struct suspect *susp
                                       .advice =
                                           "Build these objects in one place, with the same properties in the "
                                           "same order; or give each kind of object a function of its own."};
-    /* Compilers and frameworks dispatch on many kinds of object by design. */
     if (hot_functions > MOST_WARNINGS) {
         finding.severity = VMS_INFO;
-        finding.advice =
-            vms_arena_printf(&analysis->arena,
-                             "%zu hot functions have such sites, so this is the program's style; change "
-                             "only those that a CPU profile shows to be slow.",
-                             hot_functions);
+        finding.advice = vms_arena_printf(
+            &analysis->arena,
+            "%zu hot functions have such sites ('caches *' lists them), as parsers and frameworks do by "
+            "design. Where a CPU profile shows one to be slow, give its objects one shape.",
+            hot_functions);
     }
     vms_jit_add_evidence(&finding, "sites", suspect->history->megamorphic_sites, 1);
     vms_jit_add_evidence(&finding, "shapes", suspect->worst->shapes, 1);
@@ -116,10 +150,7 @@ void vms_jit_find_megamorphic(struct vms_jit_analysis *analysis) {
         if (cache->too_many_shapes && vms_jit_shows(analysis, cache->site.function))
             add_site(&suspects[cache->site.function->index], cache);
     }
-    size_t count = 0;
-    for (size_t i = 0; i < profile->functions.count; i++)
-        if (suspects[i].worst && is_hot(profile->engine, &suspects[i], hottest))
-            suspects[count++] = suspects[i];
+    size_t count = keep_hottest(analysis, suspects, hottest);
     qsort(suspects, count, sizeof *suspects, compare_suspects);
     for (size_t i = 0; i < count && (i < EXAMPLES || count <= MOST_WARNINGS); i++)
         report(analysis, &suspects[i], count);

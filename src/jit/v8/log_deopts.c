@@ -34,6 +34,8 @@ void vms_v8_read_inlinees(struct vms_v8_log *log, struct vms_v8_code *code, stru
         struct vms_jit_function *function = number < 0                ? code->function
                                             : number < function_count ? functions[number]
                                                                       : NULL;
+        if (function && code->compilation)
+            function->inlined_in_top_tier |= vms_jit_v8.tiers[code->compilation->tier].top;
         code->inlinees[code->inlinee_count++] = (struct vms_v8_inlinee){function, caller};
     }
 }

@@ -13,9 +13,14 @@
 
 #include <stdlib.h>
 
+struct unclaimed {
+    struct vms_jit_compilation *compilation;
+    struct unclaimed *next;
+};
+
 struct traced {
     struct vms_jit_function *function;
-    struct vms_jit_link *unclaimed[VMS_JIT_MAX_TIERS]; /* Code with no opt id yet, latest first. */
+    struct unclaimed *unclaimed[VMS_JIT_MAX_TIERS]; /* Code with no opt id yet, latest first. */
 };
 
 /* A bailout whose details, under --trace-deopt-verbose, are still to come. */
@@ -82,11 +87,10 @@ static struct vms_jit_compilation *code_of(struct vms_v8_trace *trace, const str
     if (!slot || *slot)
         return slot ? *slot : NULL;
     /* Versions that do not name the tier had only one. */
-    struct vms_jit_link **unclaimed =
-        &traced->unclaimed[tier == VMS_V8_UNKNOWN_TIER ? VMS_V8_TURBOFAN : tier];
+    struct unclaimed **unclaimed = &traced->unclaimed[tier == VMS_V8_UNKNOWN_TIER ? VMS_V8_TURBOFAN : tier];
     if (!*unclaimed)
         return *slot = vms_jit_add_compilation(trace->recorder.profile, traced->function, tier);
-    *slot = trace->recorder.profile->compilations.items[(*unclaimed)->compilation->index];
+    *slot = (*unclaimed)->compilation;
     *unclaimed = (*unclaimed)->next;
     return *slot;
 }
@@ -112,13 +116,13 @@ static bool read_compiled(struct vms_v8_trace *trace, struct vms_span text) {
         return false;
     size_t tier = tier_in(target);
     struct traced *traced = function_of(trace, &subject);
-    struct vms_jit_link *link = traced ? VMS_NEW(&trace->arena, struct vms_jit_link, 1) : NULL;
+    struct unclaimed *link = traced ? VMS_NEW(&trace->arena, struct unclaimed, 1) : NULL;
     struct vms_jit_compilation *compilation =
         link ? vms_v8_compiled(&trace->recorder, traced->function, tier, vms_ends_with(target, " OSR"))
              : NULL;
     if (compilation) {
         compilation->compile_ns = ns;
-        *link = (struct vms_jit_link){compilation, traced->unclaimed[tier]};
+        *link = (struct unclaimed){compilation, traced->unclaimed[tier]};
         traced->unclaimed[tier] = link;
     }
     return true;
@@ -244,7 +248,7 @@ static bool take_detail(struct vms_v8_trace *trace, struct vms_span text) {
     return true;
 }
 
-static const struct {
+static const struct record {
     const char *start, *name;
     bool (*read)(struct vms_v8_trace *trace, struct vms_span rest);
 } records[] = {
@@ -259,22 +263,35 @@ static const struct {
     {"deoptimizing (DEOPT ", "bailout", read_too_old},
 };
 
+/* Moves past the start of the next record; `before` gets what came first. NULL if there is none. */
+static const struct record *take_to_record(struct vms_span *text, struct vms_span *before) {
+    *before = *text;
+    while (vms_take_through(text, "[", NULL)) {
+        const char *bracket = text->at - 1;
+        for (const struct record *record = records; record < records + VMS_COUNT(records); record++) {
+            if (vms_peek(*text) == record->start[0] && vms_take(text, record->start)) {
+                *before = vms_span_between(before->at, bracket);
+                return record;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* The program's own output may come first on a line, and a record that was cut off may run into the next. */
 bool vms_v8_trace_take(struct vms_v8_trace *trace, const struct vms_line *line) {
     trace->recorder.now.order = line->number;
     trace->writer = line->origin;
     if (trace->bailout.exit && take_detail(trace, vms_trim(line->text)))
         return true;
-    /* The program's own output may come first on the line. */
-    for (struct vms_span rest = line->text; vms_take_through(&rest, "[", NULL);) {
-        for (size_t i = 0; i < VMS_COUNT(records); i++) {
-            if (vms_peek(rest) != records[i].start[0] || !vms_take(&rest, records[i].start))
-                continue;
-            if (!records[i].read(trace, rest))
-                vms_v8_warn_of_damage(&trace->recorder, records[i].name);
-            return true;
-        }
+    struct vms_span rest = line->text, text;
+    const struct record *first = take_to_record(&rest, &text);
+    for (const struct record *record = first, *next; record; record = next) {
+        next = take_to_record(&rest, &text);
+        if (!record->read(trace, text))
+            vms_v8_warn_of_damage(&trace->recorder, record->name);
     }
-    return false;
+    return first;
 }
 
 struct vms_v8_trace *vms_v8_trace_new(struct vms_jit_profile *profile, const char *file) {

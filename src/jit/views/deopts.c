@@ -18,9 +18,13 @@ static void show_finding(struct vms_jit_view *view, struct vms_page *page,
     vms_page_gap(page);
     vms_page_paragraph(page, warning ? VMS_CAUTION : VMS_PLAIN, warning ? "! " : "- ", "%s: %s", finding->id,
                        finding->message);
+    const struct vms_jit_function *owner =
+        finding->site && finding->site->function ? finding->site->function : finding->function;
+    if (owner->source.len)
+        vms_jit_line(view, "      %s", vms_jit_squeezed(owner->source, page->width - 6, &view->arena));
     if (finding->site)
         vms_jit_show_excerpt(view, finding->site, 6);
-    vms_page_paragraph(page, VMS_PLAIN, "  ", "Try: %s", finding->advice);
+    vms_page_paragraph(page, VMS_PLAIN, "  ", "Next: %s", finding->advice);
 }
 
 static void show_caveats(const struct vms_jit_analysis *analysis, struct vms_page *page) {
@@ -55,7 +59,7 @@ struct glossary {
 
 static void mention(struct glossary *glossary, const struct vms_jit_loss *loss) {
     for (size_t i = 0; i < glossary->count; i++)
-        if (glossary->losses[i]->reason == loss->reason && glossary->losses[i]->words == loss->words)
+        if (glossary->losses[i]->reason == loss->reason)
             return;
     if (glossary->count < MOST_REASONS)
         glossary->losses[glossary->count++] = loss;

@@ -33,13 +33,13 @@ static int compare_origins(const void *left, const void *right) {
 }
 
 struct chains {
-    const struct vms_jit_function *function;
+    const bool *selected;
     VMS_ARRAY(struct vms_jit_origin) origins;
 };
 
 static bool add_if_through(struct chains *chains, struct vms_jit_origin origin) {
     for (size_t k = 0; origin.depth > 1 && k < origin.depth; k++)
-        if (origin.frames[k].function == chains->function)
+        if (origin.frames[k].function && chains->selected[origin.frames[k].function->index])
             return VMS_PUSH(chains->origins, origin);
     return true;
 }
@@ -56,8 +56,8 @@ static void show_chain(struct vms_jit_view *view, const struct vms_jit_origin *o
 }
 
 static bool show_tree(struct vms_jit_view *view, const struct vms_jit_compilation *compilation,
-                      const struct vms_jit_function *function) {
-    struct chains chains = {.function = function};
+                      const bool *selected) {
+    struct chains chains = {.selected = selected};
     for (size_t i = 0; i < compilation->description_count; i++)
         view->arena.failed |= !add_if_through(&chains, compilation->descriptions[i].origin);
     for (const struct vms_jit_exit *exit = compilation->exits; exit; exit = exit->next)
@@ -74,13 +74,9 @@ static bool show_tree(struct vms_jit_view *view, const struct vms_jit_compilatio
 }
 
 bool vms_jit_show_inlines(struct vms_jit_view *view, const struct vms_jit_selection *selection) {
+    const bool *selected = vms_jit_mark_selected(view, selection);
     bool shown = false;
-    for (size_t i = 0; i < selection->function_count; i++) {
-        size_t count;
-        const struct vms_jit_compilation **hosts =
-            vms_jit_sorted_links(view, selection->functions[i]->hosts, &count);
-        for (size_t k = 0; k < count; k++)
-            shown |= show_tree(view, hosts[k], selection->functions[i]);
-    }
+    for (const struct vms_jit_compilation **c = vms_jit_all_compilations(view); selected && c && *c; c++)
+        shown |= show_tree(view, *c, selected);
     return shown;
 }

@@ -119,19 +119,15 @@ static void show_reading(struct vms_jit_view *view, const struct vms_jit_compila
 }
 
 bool vms_jit_show_profiling(struct vms_jit_view *view, const struct vms_jit_selection *selection) {
+    const bool *selected = vms_jit_mark_selected(view, selection);
     bool shown = false;
-    for (size_t i = 0; i < selection->function_count; i++) {
-        size_t count;
-        const struct vms_jit_compilation **readers =
-            vms_jit_sorted_links(view, selection->functions[i]->readers, &count);
-        for (size_t k = 0; k < count; k++) {
-            for (size_t r = 0; r < readers[k]->reading_count; r++) {
-                if (readers[k]->readings[r].function != selection->functions[i])
-                    continue;
-                fputs(shown ? "\n" : "", view->out);
-                show_reading(view, readers[k], &readers[k]->readings[r]);
-                shown = true;
-            }
+    for (const struct vms_jit_compilation **c = vms_jit_all_compilations(view); selected && c && *c; c++) {
+        for (size_t i = 0; i < (*c)->reading_count; i++) {
+            if (!selected[(*c)->readings[i].function->index])
+                continue;
+            fputs(shown ? "\n" : "", view->out);
+            show_reading(view, *c, &(*c)->readings[i]);
+            shown = true;
         }
     }
     return shown;

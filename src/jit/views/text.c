@@ -151,17 +151,17 @@ void vms_jit_sort_compilations(const struct vms_jit_view *view,
         qsort(compilations, count, sizeof(struct vms_jit_compilation *), compare_by_hash);
 }
 
-const struct vms_jit_compilation **vms_jit_sorted_links(struct vms_jit_view *view,
-                                                        const struct vms_jit_link *links, size_t *count) {
-    size_t length = 0;
-    for (const struct vms_jit_link *link = links; link; link = link->next)
-        length++;
-    const struct vms_jit_compilation **compilations =
-        VMS_NEW(&view->arena, const struct vms_jit_compilation *, length);
-    for (*count = 0; compilations && links; links = links->next)
-        compilations[(*count)++] = links->compilation;
-    vms_jit_sort_compilations(view, compilations, *count);
-    return compilations;
+const struct vms_jit_compilation **vms_jit_all_compilations(struct vms_jit_view *view) {
+    const struct vms_jit_profile *profile = view->analysis->profile;
+    size_t count = profile->compilations.count;
+    const struct vms_jit_compilation **all =
+        VMS_NEW(&view->arena, const struct vms_jit_compilation *, count + 1);
+    if (!all)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        all[i] = profile->compilations.items[i];
+    vms_jit_sort_compilations(view, all, count);
+    return all;
 }
 
 const bool *vms_jit_mark_selected(struct vms_jit_view *view, const struct vms_jit_selection *selection) {
@@ -193,15 +193,12 @@ const char *vms_jit_squeezed(struct vms_span text, size_t columns, struct vms_ar
 /* Minified code is one long line, so only a window around the site is looked at for its end. */
 static struct vms_jit_excerpt excerpt_of_line(const struct vms_jit_place *place, size_t columns,
                                               struct vms_arena *arena) {
-    struct vms_span rest = place->source;
-    for (int64_t unit = 1; unit < place->column;) {
-        if (!rest.len || *rest.at == '\n')
-            return (struct vms_jit_excerpt){"", VMS_ABSENT}; /* The file has changed. */
-        unit += vms_take_character(&rest) > 0xffff ? 2 : 1;
-    }
-    struct vms_span before = vms_span_between(place->source.at, rest.at),
-                    after = {rest.at, vms_min(rest.len, 4 * columns)};
-    vms_take_through(&(struct vms_span){after.at, after.len}, "\n", &after);
+    struct vms_span before = {place->source.at, place->source_offset}, after = place->source;
+    vms_skip(&after, before.len);
+    after.len = vms_min(after.len, 4 * columns);
+    const char *line_end = vms_find_char(after, '\n');
+    if (line_end)
+        after = vms_span_between(after.at, line_end);
     bool cut = before.len > columns * 2 / 3;
     if (cut)
         vms_skip(&before, before.len - columns / 2);
@@ -221,8 +218,10 @@ struct vms_jit_excerpt vms_jit_excerpt_of(const struct vms_jit_frame *site, size
         return excerpt_of_line(site->place, columns, arena);
     const struct vms_jit_instruction *instruction =
         site->function ? vms_jit_instruction_at(&site->function->bytecode, site->offset) : NULL;
-    return (struct vms_jit_excerpt){instruction ? vms_jit_squeezed(instruction->text, columns, arena) : "",
-                                    VMS_ABSENT};
+    const char *text = !instruction        ? ""
+                       : site->offset == 0 ? "(on entry: a check of the arguments, or one that was moved up)"
+                                           : vms_jit_squeezed(instruction->text, columns, arena);
+    return (struct vms_jit_excerpt){text, VMS_ABSENT};
 }
 
 void vms_jit_show_excerpt(struct vms_jit_view *view, const struct vms_jit_frame *site, int indent) {

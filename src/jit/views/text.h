@@ -34,9 +34,8 @@ const char *vms_jit_compilation_name(const struct vms_jit_compilation *compilati
 /* Puts compilations in the order that the user asked for. */
 void vms_jit_sort_compilations(const struct vms_jit_view *view,
                                const struct vms_jit_compilation **compilations, size_t count);
-/* The list as a sorted array. */
-const struct vms_jit_compilation **vms_jit_sorted_links(struct vms_jit_view *view,
-                                                        const struct vms_jit_link *links, size_t *count);
+/* All of them in that order, ending with NULL; NULL when out of memory. */
+const struct vms_jit_compilation **vms_jit_all_compilations(struct vms_jit_view *view);
 /* For each function index, whether it is selected. NULL when out of memory. */
 const bool *vms_jit_mark_selected(struct vms_jit_view *view, const struct vms_jit_selection *selection);
 

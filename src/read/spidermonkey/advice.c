@@ -19,7 +19,8 @@ const struct vms_advice vms_spidermonkey_advice[] = {
      "Raise the nursery's maximum to {young_mb} MB with JSGC_MAX_NURSERY_BYTES (in Firefox, "
      "javascript.options.mem.nursery.max_kb). It costs that much for each thread."},
     {"long-pause", NULL, NULL,
-     "Make sure that incremental collection is on (JSGC_INCREMENTAL_GC_ENABLED), and keep fewer objects alive. "
+     "Make sure that incremental collection is on (JSGC_INCREMENTAL_GC_ENABLED), and keep fewer objects "
+     "alive. "
      "vmscope phases shows where the time goes."},
     {"too-little-data", "live", NULL,
      "Only a Firefox profile gives the heap after a collection. Elsewhere, compare two heap snapshots taken "

@@ -80,13 +80,13 @@ static bool is_apart(struct vms_span word) {
            vms_span_is(word, "budget") || vms_span_is(word, "Budget");
 }
 
-bool vms_moz_read_header(struct vms_span words, bool major, struct vms_moz_layout *layout,
+void vms_moz_read_header(struct vms_span words, bool major, struct vms_moz_layout *layout,
                          struct vms_sink *out) {
     struct vms_moz_layout read = {0};
     for (struct vms_span word; vms_take_word(&words, &word);) {
         size_t index = read.size_count + read.time_count;
         if (index == VMS_MOZ_MOST_COLUMNS || !vms_is_letter(word.at[0]) || vms_find_char(word, ':'))
-            return false;
+            return;
         if (read.time_count || vms_span_is(word, "total")) {
             read.columns[index] = time_column(word, major, out);
             read.time_count++;
@@ -97,21 +97,20 @@ bool vms_moz_read_header(struct vms_span words, bool major, struct vms_moz_layou
     }
     if (read.time_count)
         *layout = read;
-    return read.time_count;
 }
 
 /* Versions with as many columns order their phases differently, so these name none. */
-const struct vms_moz_layout *vms_moz_usual_layout(bool major, size_t index) {
+const struct vms_moz_layout *vms_moz_usual_layout(bool major, bool has_identity, size_t index) {
     static const struct vms_moz_layout majors[] = {
         {.time_count = 12, .total_ends_at = 21},                 /* 91 and 102 */
         {.time_count = 12, .total_ends_at = 20},                 /* 78 */
         {.size_count = 5, .time_count = 9, .total_ends_at = 49}, /* 153 */
     };
     static const struct vms_moz_layout minors[] = {
-        {.size_count = 3, .time_count = 16, .open_ended = true, .total_ends_at = 28}, /* From 91 on */
-        {.size_count = 1, .time_count = 16, .open_ended = true, .total_ends_at = 20}, /* 78 */
+        {.size_count = 1, .time_count = 16, .open_ended = true}, /* 78 */
+        {.size_count = 3, .time_count = 16, .open_ended = true}, /* From 91 on */
     };
     if (major)
         return index < VMS_COUNT(majors) ? &majors[index] : NULL;
-    return index < VMS_COUNT(minors) ? &minors[index] : NULL;
+    return index == 0 ? &minors[has_identity] : NULL;
 }

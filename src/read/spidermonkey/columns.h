@@ -19,15 +19,15 @@ struct vms_moz_column {
 struct vms_moz_layout {
     size_t size_count, time_count;
     bool open_ended;      /* There may be more times than that. */
-    size_t total_ends_at; /* With no header: how far after the states, or the promotion rate. Else 0. */
+    size_t total_ends_at; /* With no header: how far after a slice's states. Else 0. */
     struct vms_moz_column columns[VMS_MOZ_MOST_COLUMNS]; /* Without the budget. */
 };
 
-/* From the words that follow "Reason" in a header. False if they are not a header's. */
-bool vms_moz_read_header(struct vms_span words, bool major, struct vms_moz_layout *layout,
+/* From the words that follow "Reason" in a header. Leaves the layout alone if they are broken. */
+void vms_moz_read_header(struct vms_span words, bool major, struct vms_moz_layout *layout,
                          struct vms_sink *out);
 
 /* The index-th layout to try on a row that comes before any header; NULL past the last. */
-const struct vms_moz_layout *vms_moz_usual_layout(bool major, size_t index);
+const struct vms_moz_layout *vms_moz_usual_layout(bool major, bool has_identity, size_t index);
 
 #endif

@@ -132,7 +132,7 @@ static vms_serial emit_slice(struct vms_moz_heap *heap, const struct vms_moz_cyc
         record->event.flags |= VMS_ABORTED;
 
     struct vms_sample samples[MOST_PHASES];
-    if (slice->phase_count) {
+    if (slice->phase_count && vms_sink_wants_phases(out, slice->duration_ns)) {
         resolve_phases(cycle->phases.items + slice->first_phase, slice->phase_count, heap->stream, samples,
                        out);
         record->samples = samples;

@@ -11,16 +11,33 @@ enum {
     LOOK_BACK = 8,         /* How many of them may lie between those of two slices. */
 };
 
-void vms_moz_named_open(struct vms_moz_named *named, const struct vms_moz_row *row, const char *name,
-                        struct vms_sink *out) {
+static void identify(struct vms_moz_named *named, const struct vms_moz_row *row) {
     named->pid = row->pid;
     named->address = row->address;
     named->last_row_ns = named->shortest_row_ns = VMS_ABSENT;
-    if (vms_moz_heap_open(&named->heap, name, out)) {
+    if (named->heap.stream)
         named->heap.stream->pid = row->pid;
+}
+
+void vms_moz_named_open(struct vms_moz_named *named, const struct vms_moz_row *row, const char *name,
+                        struct vms_sink *out) {
+    if (vms_moz_heap_open(&named->heap, name, out)) {
         named->heap.stream->format = "moz-gcprofile";
         named->heap.stream->gaps |= VMS_LACKS_YOUNG;
     }
+    identify(named, row);
+}
+
+void vms_moz_named_adopt(struct vms_moz_named *named, const struct vms_moz_row *row,
+                         struct vms_moz_unnamed *unnamed) {
+    named->heap = unnamed->heap;
+    named->order = unnamed->order;
+    named->adopted = true;
+    named->blocks = 1;
+    /* The row was printed after the last block ended. */
+    named->row_shift_ns = vms_max(unnamed->order.end_ns - row->time_ns, 0);
+    unnamed->heap.stream = NULL;
+    identify(named, row);
 }
 
 static void emit_rows(struct vms_moz_named *named, struct vms_sink *out) {
@@ -102,10 +119,13 @@ void vms_moz_take_nursery_row(struct vms_moz_named *named, const struct vms_moz_
 static void count_slice_row(struct vms_moz_named *named, const struct vms_moz_row *row) {
     named->shortest_row_ns =
         named->major_rows++ ? vms_min(named->shortest_row_ns, row->total_ns) : row->total_ns;
-    named->has_fractions |= row->has_fractions;
     named->last_row_ns = row->time_ns;
     named->state = row->to_state;
     nest_in_row(named, row);
+}
+
+static bool has_fractions(const struct vms_moz_slice *slice) {
+    return slice->duration_ns % VMS_MS || vms_or(slice->parts_ns[VMS_MOZ_BACKGROUND], 0) % VMS_MS;
 }
 
 static void end_cycle(struct vms_moz_named *named) {
@@ -128,6 +148,8 @@ bool vms_moz_take_slice_row(struct vms_moz_named *named, const struct vms_moz_ro
     }
     count_slice_row(named, row);
     vms_moz_add_row(&named->cycle, row, out);
+    if (named->cycle.slices.count)
+        named->has_fractions |= has_fractions(vms_moz_last_slice(&named->cycle));
     if (!hold || row->to_state == 0)
         emit_rows(named, out);
     if (row->to_state == 0)
@@ -184,18 +206,22 @@ static int64_t largest_offset_ns(const struct vms_moz_named *named, const struct
     return vms_moz_end_ns(vms_moz_last_slice(block)) - vms_or(named->last_row_ns, 0) + ROUNDING_NS;
 }
 
-enum vms_moz_claim vms_moz_claim_of(const struct vms_moz_named *named, const struct vms_moz_cycle *block) {
+int64_t vms_moz_claim_of(const struct vms_moz_named *named, const struct vms_moz_cycle *block) {
+    const struct vms_moz_slice *last = vms_moz_last_slice(block);
     if (named->exited || named->offset_ns > largest_offset_ns(named, block) + ROUNDING_NS)
         return VMS_MOZ_NOT_ITS;
     if (named->cycle.slices.count)
         return match_rows(named, block) ? VMS_MOZ_SAME_SLICES : VMS_MOZ_NOT_ITS;
-    for (size_t i = 0, count = named->evictions.count; i < block->slices.count; i++)
-        if (find_eviction(named, &block->slices.items[i], &count))
-            return VMS_MOZ_SAME_EVICTIONS;
-    /* It prints rows for shorter slices than this block's first, and printed none for that. */
-    bool unprinted =
-        named->major_rows && block->slices.items[0].duration_ns > named->shortest_row_ns + ROUNDING_NS;
-    return unprinted ? VMS_MOZ_NOT_ITS : VMS_MOZ_COULD_BE;
+    /* Its threshold lets shorter slices through, so it would have printed this one. */
+    if (named->major_rows && last->duration_ns >= named->shortest_row_ns)
+        return VMS_MOZ_NOT_ITS;
+    for (size_t i = block->slices.count, count = named->evictions.count; i-- > 0;) {
+        const struct vms_moz_slice *slice = &block->slices.items[i];
+        if (find_eviction(named, slice, &count))
+            return VMS_MOZ_SAME_SLICES / 2 - slice->parts_ns[VMS_MOZ_EVICT] +
+                   named->evictions.items[count].duration_ns;
+    }
+    return VMS_MOZ_COULD_BE;
 }
 
 /* Returns the least that the offset can be, if each eviction began inside its slice. */
@@ -229,7 +255,7 @@ bool vms_moz_take_block(struct vms_moz_named *named, struct vms_moz_cycle *block
     bool has_clock = vms_known(named->pid) && stream;
     int64_t least_offset_ns = nest_in_block(named, block);
     if (has_clock) {
-        if (!vms_moz_follows(&named->order, block) && !last_row)
+        if (!vms_moz_follows(&named->order, block) && (!last_row || named->adopted))
             stream->gaps |= VMS_LACKS_IDENTITY;
         align(named, block, least_offset_ns);
         if (last_row) {

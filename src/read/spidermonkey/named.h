@@ -26,9 +26,10 @@ struct vms_moz_named {
     int64_t state;
     VMS_ARRAY(struct vms_moz_eviction) evictions;
 
+    int64_t row_shift_ns; /* For the caller to add to each row's time. Not 0 in a stream that blocks began. */
     int64_t last_row_ns, shortest_row_ns;
     int64_t offset_ns; /* The timer's clock less the rows'. At least this, until a row has fixed it. */
-    bool offset_is_fixed;
+    bool offset_is_fixed, adopted;
     int64_t major_rows, minor_rows, blocks;
     bool emitted_rows, has_fractions, hides_slices, hides_nursery, exited;
 };
@@ -36,6 +37,10 @@ struct vms_moz_named {
 /* Fills a zeroed runtime. */
 void vms_moz_named_open(struct vms_moz_named *named, const struct vms_moz_row *row, const char *name,
                         struct vms_sink *out);
+
+/* The same, for a runtime that takes over the stream of the blocks that came before its first row. */
+void vms_moz_named_adopt(struct vms_moz_named *named, const struct vms_moz_row *row,
+                         struct vms_moz_unnamed *unnamed);
 
 /* Emits what was held back, says what the stream leaves out, and frees its memory. */
 void vms_moz_named_close(struct vms_moz_named *named, struct vms_sink *out);
@@ -57,14 +62,12 @@ void vms_moz_take_totals_row(struct vms_moz_named *named, const struct vms_moz_r
 /* Whether a row that gives this reason and total describes the slice. */
 bool vms_moz_restates(vms_name reason, int64_t total_ns, const struct vms_moz_slice *slice);
 
-/* What there is to say that a block is this runtime's, from least to most. */
-enum vms_moz_claim {
-    VMS_MOZ_NOT_ITS,
-    VMS_MOZ_COULD_BE,
-    VMS_MOZ_SAME_EVICTIONS,
-    VMS_MOZ_SAME_SLICES,
-};
-enum vms_moz_claim vms_moz_claim_of(const struct vms_moz_named *named, const struct vms_moz_cycle *block);
+/* What there is to say that a block is this runtime's, when no row has restated its last slice. Any value
+ * between the last two means that its evictions fit; the higher, the closer. */
+#define VMS_MOZ_NOT_ITS 0
+#define VMS_MOZ_COULD_BE 1
+#define VMS_MOZ_SAME_SLICES INT64_MAX
+int64_t vms_moz_claim_of(const struct vms_moz_named *named, const struct vms_moz_cycle *block);
 
 /* Counts the block in place of the rows that were held. `last_row` is its last slice's, or NULL. Returns
  * false if the runtime has no clock to put it on, and the caller must emit it. */

@@ -25,6 +25,8 @@ struct vms_moz_reasons {
         vms_name printed;
         struct vms_moz_reason reason;
     } seen[32];
+    struct vms_span last_text;
+    struct vms_moz_reason last;
 };
 
 /* A name that a table cut to its column's width is made whole. */

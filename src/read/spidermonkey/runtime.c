@@ -10,19 +10,20 @@ extern const struct vms_reader vms_moz_timer_reader, vms_moz_table_reader, vms_m
 
 static const struct vms_reader *const readers[] = {
     &vms_moz_timer_reader,
-    &vms_moz_table_reader,
-    &vms_moz_profile_reader,
     &vms_moz_2013_text_reader,
     &vms_moz_2013_short_reader,
+    &vms_moz_table_reader,
+    &vms_moz_profile_reader,
     &vms_moz_2013_json_reader,
     NULL,
 };
 
 static const struct vms_remedy remedies[] = {
-    {VMS_LACKS_CLOCK, "Set MOZ_GCTIMER=stderr, or use version 91 or later, whose rows have timestamps."},
+    {VMS_LACKS_CLOCK, "Set MOZ_GCTIMER to a file, or use version 91 or later, whose rows have timestamps."},
     {VMS_LACKS_SINGLE_PAUSES, "The 2013 engine lists every slice only in its JSON."},
     {VMS_LACKS_YOUNG, "Set JS_GC_PROFILE_NURSERY=0 too."},
-    {VMS_LACKS_SIZES, "Set MOZ_GCTIMER=stderr too, or record a Firefox profile."},
+    {VMS_LACKS_SIZES,
+     "A Firefox profile has them; MOZ_GCTIMER=stderr gives only the heap before each cycle."},
     {VMS_LACKS_PHASES, "Set MOZ_GCTIMER=stderr."},
     {VMS_LACKS_IDENTITY,
      "With version 102 or later, set JS_GC_PROFILE=0,all too: its rows name each runtime."},

@@ -1,36 +1,24 @@
 #include "read/spidermonkey/table.h"
 
-#include <stdint.h>
+#include "read/spidermonkey/padding.h"
 
 enum {
     FLAGS_WIDTH = 5,   /* With the space before them. */
     WIDEST_FIELD = 11, /* A number that ends further than this from the last one has a blank before it. */
-    PERCENT = 10000
+    FIELD_WIDTH = 7,
+    PERCENT = 10000,
+    LONGEST_TEAR =
+        32, /* Rows. All that a torn one still owed may have been its newline, which is not seen. */
 };
 
-#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
-
-VMS_INLINE uint64_t word_at(const char *at) {
-    uint64_t word;
-    memcpy(&word, at, sizeof word);
-    return word;
-}
-
-/* Most of a row is padding. */
-VMS_INLINE void skip_padding(struct vms_span *text) {
-    while (vms_take(text, "   ")) {
-    }
-    vms_skip_spaces(text);
-}
-
 VMS_INLINE bool take_number(struct vms_span *text, int64_t unit, int64_t *value) {
-    skip_padding(text);
+    vms_moz_skip_padding(text);
     return vms_take_scaled_with(text, ',', unit, value) && (!text->len || text->at[0] == ' ');
 }
 
 /* The top bit of each byte that is not a space, for bytes from ' ' to '?'. */
 VMS_INLINE uint64_t inked(uint64_t word) {
-    return ((word & EACH_BYTE(0x1f)) + EACH_BYTE(0x7f)) & EACH_BYTE(0x80);
+    return ((word & VMS_EACH_BYTE(0x1f)) + VMS_EACH_BYTE(0x7f)) & VMS_EACH_BYTE(0x80);
 }
 
 /* How many words follow a space in `text`; SIZE_MAX if there is a letter among them. Eight bytes at a
@@ -39,27 +27,35 @@ static size_t count_numbers(struct vms_span text) {
     size_t count = 0, i = 1;
     uint64_t seen = 0;
     for (; i + 8 <= text.len; i += 8) {
-        uint64_t word = word_at(text.at + i);
+        uint64_t word = vms_moz_word_at(text.at + i);
         seen |= word;
-        count += (size_t)__builtin_popcountll(inked(word) & ~inked(word_at(text.at + i - 1)));
+        count += (size_t)__builtin_popcountll(inked(word) & ~inked(vms_moz_word_at(text.at + i - 1)));
     }
     for (; i < text.len; i++) {
         seen |= (unsigned char)text.at[i];
         count += text.at[i] != ' ' && text.at[i - 1] == ' ';
     }
-    return seen & EACH_BYTE(0xc0) ? SIZE_MAX : count;
+    return seen & VMS_EACH_BYTE(0xc0) ? SIZE_MAX : count;
 }
 
-/* Takes "MajorGC" or "MinorGC", perhaps after program output that had no newline. */
-static bool take_label(struct vms_span *text, bool *major) {
+/* Where "MajorGC: " or "MinorGC: " first begins; or NULL. */
+static const char *find_label(struct vms_span text) {
+    for (const char *at; (at = vms_find_char(text, 'M')); vms_skip(&text, 1)) {
+        text = vms_span_between(at, vms_span_end(text));
+        if (vms_starts_with(text, "MajorGC: ") || vms_starts_with(text, "MinorGC: "))
+            return at;
+    }
+    return NULL;
+}
+
+/* The label may follow program output that had no newline. Version 78's totals have no colon after it. */
+VMS_INLINE bool take_label(struct vms_span *text, bool *major) {
+    const char *at = vms_peek(*text) == 'M' ? NULL : find_label(*text);
+    if (at)
+        *text = vms_span_between(at, vms_span_end(*text));
     *major = vms_take(text, "MajorGC");
-    if (*major || vms_take(text, "MinorGC"))
-        return vms_take(text, ": ") || vms_starts_with(*text, " TOTALS:");
-    struct vms_span before;
-    if (!vms_take_through(text, "orGC: ", &before))
-        return false;
-    *major = vms_ends_with(before, "Maj");
-    return *major || vms_ends_with(before, "Min");
+    return (*major || vms_take(text, "MinorGC")) &&
+           (vms_take(text, ": ") || vms_starts_with(*text, " TOTALS:"));
 }
 
 bool vms_moz_table_recognises(struct vms_span text) {
@@ -69,16 +65,31 @@ bool vms_moz_table_recognises(struct vms_span text) {
 }
 
 /* "14041 0x561c98e234b0", if the version prints them. */
-static bool take_identity(struct vms_span *text, struct vms_moz_row *row) {
-    skip_padding(text);
+VMS_INLINE bool take_identity(struct vms_moz_table *table, struct vms_span *text, struct vms_moz_row *row) {
+    /* Two columns, and the space after them. */
+    const size_t width = 23;
+    struct vms_span whole = *text;
     row->pid = row->time_ns = VMS_ABSENT;
     row->address = 0;
-    if (!vms_take_int(text, &row->pid))
+    if (table->pid && text->len > width && memcmp(text->at, table->identity, width) == 0) {
+        row->pid = table->pid;
+        row->address = table->address;
+        vms_skip(text, width);
+        vms_moz_skip_padding(text);
         return true;
-    vms_skip_spaces(text);
-    if (!vms_take_hex(text, &row->address))
-        return false;
-    skip_padding(text);
+    }
+    vms_moz_skip_padding(text);
+    if (vms_take_int(text, &row->pid)) {
+        vms_skip_spaces(text);
+        if (!vms_take_hex(text, &row->address))
+            return false;
+        if (whole.len > width && whole.len - text->len == width - 1) {
+            memcpy(table->identity, whole.at, width);
+            table->pid = row->pid;
+            table->address = row->address;
+        }
+    }
+    vms_moz_skip_padding(text);
     return true;
 }
 
@@ -93,47 +104,59 @@ static bool take_totals(struct vms_span text, struct vms_moz_row *row) {
 
 /* "3 -> 0", then the flags, which keep their places among blanks. Leaves `text` after the states. */
 static bool take_states(struct vms_span *text, struct vms_moz_row *row, size_t *flags_len) {
-    skip_padding(text);
+    vms_moz_skip_padding(text);
     if (!vms_take_int(text, &row->from_state) || !vms_take(text, " -> ") ||
         !vms_take_int(text, &row->to_state))
         return false;
+    struct vms_span flags = {text->at, text->len < FLAGS_WIDTH ? text->len : FLAGS_WIDTH};
     row->all_zones = row->was_reset = false;
-    for (size_t i = *flags_len = 0; i < text->len && i < FLAGS_WIDTH + 2 && !vms_is_digit(text->at[i]); i++) {
-        row->all_zones |= text->at[i] == 'F';
-        row->was_reset |= text->at[i] == 'R';
-        if (text->at[i] != ' ')
+    *flags_len = 0;
+    if (vms_span_is(flags, "     "))
+        return true;
+    for (size_t i = 0; i < flags.len && !vms_is_digit(flags.at[i]); i++) {
+        row->all_zones |= flags.at[i] == 'F';
+        row->was_reset |= flags.at[i] == 'R';
+        if (flags.at[i] != ' ')
             *flags_len = i + 1;
     }
     return true;
 }
 
 static bool take_promotion(struct vms_span *text, struct vms_moz_row *row) {
-    skip_padding(text);
+    vms_moz_skip_padding(text);
     return vms_take_scaled_with(text, ',', PERCENT, &row->promoted_ppm) && vms_take(text, "%");
+}
+
+VMS_INLINE bool take_time(struct vms_span *text, const struct vms_moz_row *row, int64_t *ns) {
+    return row->major ? take_number(text, VMS_MS, ns) : take_number(text, VMS_US, ns);
+}
+
+/* Whether the next number is in the field that begins at `field`, rather than after a blank one. */
+static bool fills_field(struct vms_span text, const char *field) {
+    struct vms_span word;
+    return vms_take_word(&text, &word) && text.at - field < WIDEST_FIELD;
 }
 
 /* `origin` is where the states or the promotion rate end, and `text` holds `count` numbers. */
 static bool take_numbers(struct vms_span text, const char *origin, size_t count,
                          const struct vms_moz_layout *layout, struct vms_moz_row *row) {
-    size_t expected = layout->size_count + layout->time_count;
-    bool has_budget = row->major && count == expected + 1;
-    if (count != expected && !has_budget && !(layout->open_ended && count > expected))
-        return false;
     for (size_t i = 0; i < layout->size_count; i++)
         if (!take_number(&text, 1, &row->sizes[i]))
             return false;
-    const char *field = layout->size_count ? text.at : origin + FLAGS_WIDTH;
+    size_t expected = layout->size_count + layout->time_count;
+    /* By its place, since a row with a budget that has lost a number is as long as one with none. A paste
+     * that has lost its padding can only be counted. */
+    bool has_budget = row->major && fills_field(text, layout->size_count ? text.at : origin + FLAGS_WIDTH) &&
+                      (count > expected || vms_find(text, "  "));
+    expected += has_budget;
+    if (count < expected ? !row->torn : count > expected && !layout->open_ended)
+        return false;
     row->budget_ns = VMS_ABSENT;
-    if (has_budget && !take_number(&text, VMS_MS, &row->budget_ns))
-        return false;
-    if (!(row->major ? take_number(&text, VMS_MS, &row->total_ns)
-                     : take_number(&text, VMS_US, &row->total_ns)))
-        return false;
-    /* A row that has a budget and has lost its last number would pass for one that has none. */
-    if (row->major && !has_budget && text.at - field < WIDEST_FIELD && vms_find(text, "  "))
+    if ((has_budget && !take_number(&text, VMS_MS, &row->budget_ns)) ||
+        !take_time(&text, row, &row->total_ns))
         return false;
     row->layout = layout;
-    row->phases = text;
+    row->phases = (struct vms_span){text.at, count < expected ? 0 : text.len};
     return !layout->total_ends_at || layout->total_ends_at == (size_t)(text.at - origin);
 }
 
@@ -143,7 +166,8 @@ static bool take_event(struct vms_moz_table *table, struct vms_span text, struct
     size_t flags_len = 0;
     if (vms_known(row->pid) && !take_number(&text, VMS_SECOND, &row->time_ns))
         return false;
-    if (!vms_take_word(&text, &reason) ||
+    vms_moz_skip_padding(&text);
+    if (!vms_take_through(&text, " ", &reason) ||
         !(row->major ? take_states(&text, row, &flags_len) : take_promotion(&text, row)))
         return false;
     const char *origin = text.at;
@@ -153,39 +177,68 @@ static bool take_event(struct vms_moz_table *table, struct vms_span text, struct
         return false;
 
     const struct vms_moz_layout *layout = row->major ? &table->major : &table->minor;
-    bool whole = layout->time_count && take_numbers(text, origin, count, layout, row);
-    for (size_t i = 0; !whole && !layout->time_count && vms_moz_usual_layout(row->major, i); i++)
-        whole = take_numbers(text, origin, count, vms_moz_usual_layout(row->major, i), row);
-    if (whole) {
+    bool has_header = layout->time_count,
+         whole = has_header && take_numbers(text, origin, count, layout, row);
+    for (size_t i = 0;
+         !has_header && !whole && (layout = vms_moz_usual_layout(row->major, vms_known(row->pid), i)); i++)
+        whole = take_numbers(text, origin, count, layout, row);
+    if (whole)
         row->reason = vms_moz_reason_of(&table->reasons, reason, out);
-        row->has_fractions = row->major && vms_find_char(text, '.');
-    }
     return whole;
+}
+
+static bool is_header(struct vms_span text) {
+    vms_skip_spaces(&text);
+    return vms_starts_with(text, "PID ") || vms_starts_with(text, "Reason ");
 }
 
 static enum vms_moz_row_type take_row(struct vms_moz_table *table, struct vms_span text,
                                       struct vms_moz_row *row, struct vms_sink *out) {
-    if (!take_identity(&text, row))
+    if (!take_identity(table, &text, row))
         return VMS_MOZ_BROKEN_ROW;
     if (vms_take(&text, "TOTALS:"))
         return take_totals(text, row) ? VMS_MOZ_TOTALS_ROW : VMS_MOZ_BROKEN_ROW;
-    if (vms_starts_with(text, "PID ") || vms_starts_with(text, "Reason ")) {
-        bool read = vms_take_through(&text, "Reason ", NULL) &&
-                    vms_moz_read_header(text, row->major, row->major ? &table->major : &table->minor, out);
-        return read ? VMS_MOZ_HEADER : VMS_MOZ_BROKEN_ROW;
-    }
-    return take_event(table, text, row, out) ? VMS_MOZ_EVENT_ROW : VMS_MOZ_BROKEN_ROW;
+    if (!is_header(text))
+        return take_event(table, text, row, out) ? VMS_MOZ_EVENT_ROW : VMS_MOZ_BROKEN_ROW;
+    if (vms_take_through(&text, "Reason ", NULL))
+        vms_moz_read_header(text, row->major, row->major ? &table->major : &table->minor, out);
+    return VMS_MOZ_HEADER;
 }
 
-void vms_moz_table_take(struct vms_moz_table *table, const struct vms_line *line, struct vms_moz_row *row,
-                        struct vms_sink *out) {
-    struct vms_span text = line->text;
+/* Where another record begins in what follows a row's label; NULL if none does. */
+static const char *next_record(struct vms_span text) {
+    const char *row = find_label(text);
+    return row ? row : vms_find(text, "GC(T+");
+}
+
+/* The fields up to `total` are enough, unless another torn row's may be among them. */
+static enum vms_moz_row_type take_torn_row(struct vms_moz_table *table, struct vms_span text,
+                                           struct vms_moz_row *row, struct vms_sink *out) {
+    row->torn = table->open_rows == 0;
+    enum vms_moz_row_type type = take_row(table, text, row, out);
+    table->open_rows += type != VMS_MOZ_EVENT_ROW || !row->phases.len;
+    table->whole_rows = 0;
+    return type;
+}
+
+void vms_moz_table_take(struct vms_moz_table *table, const struct vms_line *line, struct vms_span *text,
+                        struct vms_moz_row *row, struct vms_sink *out) {
+    struct vms_span body = *text;
     row->type = VMS_MOZ_NOT_A_ROW;
-    if (!take_label(&text, &row->major))
+    if (!take_label(&body, &row->major)) {
+        table->open_rows -= table->open_rows && text->len && count_numbers(*text) != SIZE_MAX;
         return;
+    }
     row->place = vms_sink_place(out, line->number);
     row->arrival = line->arrival;
-    row->type = take_row(table, text, row, out);
+    row->torn = false;
+    row->type = take_row(table, body, row, out);
+    const char *next = row->type == VMS_MOZ_EVENT_ROW ? NULL : next_record(body);
+    if (next && row->type != VMS_MOZ_HEADER)
+        row->type = take_torn_row(table, vms_span_between(body.at, next), row, out);
+    else if (++table->whole_rows == LONGEST_TEAR)
+        table->open_rows = 0;
+    *text = vms_span_between(next ? next : vms_span_end(body), vms_span_end(body));
     if (row->type == VMS_MOZ_BROKEN_ROW)
         vms_sink_damage(out, NULL, row->place, "%s row %s; skipped", row->major ? "MajorGC" : "MinorGC",
                         (row->major ? table->major : table->minor).time_count
@@ -221,10 +274,16 @@ static void add_phases(struct vms_moz_cycle *cycle, const struct vms_moz_row *ro
     struct vms_span text = row->phases;
     if (!wanted && !row->major)
         return;
+    /* No number overflowed its field, so those that are not needed can be stepped over. */
+    bool aligned = text.len == (layout->time_count - 1) * FIELD_WIDTH;
     for (size_t i = 1; i < layout->time_count; i++) {
         const struct vms_moz_column *column = &layout->columns[layout->size_count + i];
         int64_t ns;
-        if (!(row->major ? take_number(&text, VMS_MS, &ns) : take_number(&text, VMS_US, &ns)))
+        if (aligned && !wanted && !column->part && text.len >= FIELD_WIDTH) {
+            vms_skip(&text, FIELD_WIDTH);
+            continue;
+        }
+        if (!take_time(&text, row, &ns))
             return;
         vms_moz_last_slice(cycle)->parts_ns[column->part] = ns;
         if (wanted && column->phase && ns > 0)

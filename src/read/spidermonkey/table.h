@@ -6,6 +6,7 @@
  *   MinorGC: 14041 0x561c98e234b0  0.042311 OUT_OF_NURSERY 99.8%   256   512     0   536      0 ...
  *
  * Columns change with every release, so they are taken from the header. Version 78 has no first three.
+ * Up to version 102 a row is printed a field at a time, so another thread's record can begin inside it.
  */
 #ifndef VMS_READ_SPIDERMONKEY_TABLE_H
 #define VMS_READ_SPIDERMONKEY_TABLE_H
@@ -16,6 +17,12 @@
 struct vms_moz_table {
     struct vms_moz_layout major, minor; /* No times until a header is read. */
     struct vms_moz_reasons reasons;
+    /* The last identity, which the next row nearly always repeats. */
+    char identity[24];
+    int64_t pid;
+    uint64_t address;
+    int64_t open_rows;  /* Torn, with their last fields still to come. */
+    int64_t whole_rows; /* Since the last was torn. */
 };
 
 struct vms_moz_row {
@@ -37,7 +44,6 @@ struct vms_moz_row {
     struct vms_moz_reason reason;
     int64_t from_state, to_state; /* 0 is between cycles. */
     bool all_zones, was_reset;
-    bool has_fractions; /* Older versions round every time down to a whole number. */
     /* In a totals row: what the engine counted. Versions 91 and 102 swap it with another number. */
     int64_t counted[2];
 
@@ -45,14 +51,15 @@ struct vms_moz_row {
     const struct vms_moz_layout *layout;
     int64_t budget_ns, promoted_ppm;
     int64_t sizes[VMS_MOZ_MOST_COLUMNS];
-    struct vms_span phases; /* The numbers after `total`. */
+    struct vms_span phases; /* The numbers after `total`; empty if it was torn. */
+    bool torn;
 };
 
 bool vms_moz_table_recognises(struct vms_span text);
 
-/* The row is valid as long as the line is. */
-void vms_moz_table_take(struct vms_moz_table *table, const struct vms_line *line, struct vms_moz_row *row,
-                        struct vms_sink *out);
+/* Takes the first row of `text`, which is all or the rest of `line`. The row is valid as long as the line. */
+void vms_moz_table_take(struct vms_moz_table *table, const struct vms_line *line, struct vms_span *text,
+                        struct vms_moz_row *row, struct vms_sink *out);
 
 /* Adds an event row to the cycle, as its last slice. */
 void vms_moz_add_row(struct vms_moz_cycle *cycle, const struct vms_moz_row *row, struct vms_sink *out);

@@ -13,10 +13,11 @@
 
 enum {
     MOST_RUNTIMES = 512, /* Alive at once. Past this, the one that has been silent longest is closed. */
-    LAST_SLICES = 8
+    MOST_WAITING = 8,
 };
 
 struct text {
+    bool forced;
     struct vms_moz_timer timer;
     struct vms_moz_table table;
     struct vms_moz_unnamed unnamed;
@@ -24,11 +25,12 @@ struct text {
     size_t runtime_count;
     struct vms_moz_cycle nursery;
 
-    struct vms_moz_cycle block; /* While it has slices, it waits for the row that says whose it is. */
-    /* Of recent blocks that did not wait long enough: their rows may still come. */
-    struct vms_moz_slice last_slices[LAST_SLICES];
+    /* Blocks that wait for their last rows to say whose they are, oldest first; the rest are spare. */
+    struct vms_moz_cycle waiting[MOST_WAITING];
+    size_t waiting_count;
+    struct vms_moz_slice last_slice; /* Of the latest block that did not wait: its row may yet come. */
     int64_t blocks, cycles_in_rows;
-    bool has_slice_rows;
+    bool has_slice_rows; /* Or their header, which comes with the first row of either table. */
     struct vms_place first_row_cycle;
     bool header_after_exit; /* Without identities, only a new header tells a new run from another thread. */
     int64_t exits[2];       /* Of the runtime without identity, by `major`. */
@@ -69,7 +71,13 @@ static bool add_runtime(struct text *text, const struct vms_moz_row *row, struct
         snprintf(name, sizeof name, "pid %" PRId64, row->pid);
     else
         text->exits[0] = text->exits[1] = 0;
-    vms_moz_named_open(named, row, name, out);
+    /* A threshold can hold a runtime's first row back until after many of its blocks. */
+    const struct vms_stream *earlier = text->unnamed.heap.stream;
+    if (!text->runtime_count && vms_known(row->pid) && earlier && !(earlier->gaps & VMS_LACKS_IDENTITY) &&
+        (!text->unnamed.order.exited || row->reason.trait == VMS_MOZ_DESTROY))
+        vms_moz_named_adopt(named, row, &text->unnamed);
+    else
+        vms_moz_named_open(named, row, name, out);
     text->runtimes[text->runtime_count++] = named;
     return true;
 }
@@ -82,7 +90,7 @@ static void lose_identity(struct vms_moz_named *named) {
 /* An address is used again after its runtime exits, and a container's pid after a restart. */
 static bool has_been_replaced(struct text *text, struct vms_moz_named *named, const struct vms_moz_row *row) {
     if (vms_known(row->pid))
-        return named->exited || row->time_ns < named->last_row_ns;
+        return named->exited || row->time_ns + named->row_shift_ns < named->last_row_ns;
     if (named->exited && !text->header_after_exit) {
         named->exited = false;
         lose_identity(named);
@@ -112,78 +120,99 @@ static struct vms_moz_named *runtime_of(struct text *text, const struct vms_moz_
 /* The runtime with the best claim to the block; NULL if none has one, or if several merely could. */
 static struct vms_moz_named *owner_of(const struct text *text, const struct vms_moz_cycle *block) {
     struct vms_moz_named *owner = NULL;
-    enum vms_moz_claim best = VMS_MOZ_NOT_ITS;
+    int64_t best = VMS_MOZ_NOT_ITS;
     for (size_t i = 0; i < text->runtime_count && best < VMS_MOZ_SAME_SLICES; i++) {
-        enum vms_moz_claim claim = vms_moz_claim_of(text->runtimes[i], block);
+        int64_t claim = vms_moz_claim_of(text->runtimes[i], block);
         if (claim > best)
             owner = text->runtimes[i];
         else if (claim == best && claim == VMS_MOZ_COULD_BE)
             owner = NULL;
-        best = claim > best ? claim : best;
+        best = vms_max(best, claim);
     }
     return owner;
 }
 
-static void emit_block(struct text *text, struct vms_moz_named *owner, const struct vms_moz_row *last_row,
-                       struct vms_sink *out) {
-    if (!owner || !vms_moz_take_block(owner, &text->block, last_row, out)) {
-        vms_moz_emit_unnamed(&text->unnamed, &text->block, out);
+static bool has_living_runtime(const struct text *text) {
+    for (size_t i = 0; i < text->runtime_count; i++)
+        if (vms_known(text->runtimes[i]->pid) && !text->runtimes[i]->exited)
+            return true;
+    return false;
+}
+
+static void emit_block(struct text *text, size_t index, struct vms_moz_named *owner,
+                       const struct vms_moz_row *last_row, struct vms_sink *out) {
+    struct vms_moz_cycle *block = &text->waiting[index];
+    text->last_slice = last_row ? (struct vms_moz_slice){0} : *vms_moz_last_slice(block);
+    if (!owner || !vms_moz_take_block(owner, block, last_row, out)) {
+        text->unnamed.leftovers = has_living_runtime(text);
+        vms_moz_emit_unnamed(&text->unnamed, block, out);
         if (text->unnamed.heap.stream)
             text->unnamed.heap.stream->format = "moz-gctimer";
     }
-    text->block.slices.count = 0;
+    if (index < --text->waiting_count) {
+        struct vms_moz_cycle spare = *block;
+        memmove(block, block + 1, (text->waiting_count - index) * sizeof spare);
+        text->waiting[text->waiting_count] = spare;
+    }
 }
 
-static void stop_waiting(struct text *text, struct vms_sink *out) {
-    if (!text->block.slices.count)
-        return;
-    text->last_slices[text->blocks % LAST_SLICES] = *vms_moz_last_slice(&text->block);
-    emit_block(text, owner_of(text, &text->block), NULL, out);
+static void stop_waiting(struct text *text, size_t most, struct vms_sink *out) {
+    while (text->waiting_count > most)
+        emit_block(text, 0, owner_of(text, text->waiting), NULL, out);
+}
+
+/* A block's last row comes before anything else from its thread. So when a runtime writes, those of the
+ * first `count` blocks that seem to be its own have waited in vain. Returns how many of them are left. */
+static size_t release_own(struct text *text, size_t count, struct vms_moz_named *named,
+                          struct vms_sink *out) {
+    for (size_t i = 0; i < count;) {
+        if (owner_of(text, &text->waiting[i]) == named) {
+            emit_block(text, i, named, NULL, out);
+            count--;
+        } else {
+            i++;
+        }
+    }
+    return count;
 }
 
 static void take_block(void *context, struct vms_moz_cycle *block, struct vms_sink *out) {
     struct text *text = context;
-    stop_waiting(text, out);
-    struct vms_moz_cycle spare = text->block;
-    text->block = *block;
+    stop_waiting(text, MOST_WAITING - 1, out);
+    struct vms_moz_cycle spare = text->waiting[text->waiting_count];
+    text->waiting[text->waiting_count++] = *block;
     *block = spare;
-    /* A table's header comes with its first row, which may follow the first block. */
-    if (text->blocks++ && !text->has_slice_rows)
-        stop_waiting(text, out);
+    text->blocks++;
+    if (!text->has_slice_rows)
+        stop_waiting(text, 0, out);
 }
 
-/* Whether the row ends a cycle that a block has described. */
-static bool is_restated(struct text *text, struct vms_moz_named *named, const struct vms_moz_row *row,
-                        struct vms_sink *out) {
-    if (row->to_state != 0 || !text->blocks)
+/* Whether the row ends a cycle that a block has described. If so, it is dealt with. */
+static bool take_restated(struct text *text, struct vms_moz_named *named, const struct vms_moz_row *row,
+                          struct vms_sink *out) {
+    if (!row->major || row->to_state != 0 || !text->blocks)
         return false;
-    if (text->block.slices.count &&
-        vms_moz_restates(row->reason.name, row->total_ns, vms_moz_last_slice(&text->block))) {
-        emit_block(text, named, row, out);
-        return true;
-    }
-    for (size_t i = 0; i < LAST_SLICES; i++) {
-        if (vms_moz_restates(row->reason.name, row->total_ns, &text->last_slices[i])) {
-            text->last_slices[i].reason.name = 0;
-            return true;
-        }
-    }
-    return false;
+    size_t index = text->waiting_count;
+    while (index-- > 0)
+        if (vms_moz_restates(row->reason.name, row->total_ns, vms_moz_last_slice(&text->waiting[index])))
+            break;
+    if (index == SIZE_MAX && !vms_moz_restates(row->reason.name, row->total_ns, &text->last_slice))
+        return false;
+    if (index != SIZE_MAX)
+        emit_block(text, release_own(text, index, named, out), named, row, out);
+    text->last_slice.reason.name = 0;
+    vms_moz_take_restated_row(named, row);
+    return true;
 }
 
-static void take_event_row(struct text *text, const struct vms_moz_row *row, struct vms_sink *out) {
+static void take_event_row(struct text *text, struct vms_moz_row *row, struct vms_sink *out) {
     struct vms_moz_named *named = runtime_of(text, row, out);
     if (!named)
         return;
-    text->has_slice_rows |= row->major;
-    if (row->major && is_restated(text, named, row, out)) {
-        vms_moz_take_restated_row(named, row);
+    row->time_ns += named->row_shift_ns;
+    if (take_restated(text, named, row, out))
         return;
-    }
-    /* A block's last row comes before anything else from its thread, so only another's is worth waiting
-     * through. */
-    if (text->block.slices.count && (!text->has_slice_rows || owner_of(text, &text->block) == named))
-        stop_waiting(text, out);
+    release_own(text, text->waiting_count, named, out);
     if (!row->major) {
         vms_moz_take_nursery_row(named, row, &text->nursery, out);
         return;
@@ -197,31 +226,36 @@ static void take_totals_row(struct text *text, const struct vms_moz_row *row, st
     size_t index = find_runtime(text, row);
     if (index == text->runtime_count)
         return;
-    if (text->block.slices.count && owner_of(text, &text->block) == text->runtimes[index])
-        stop_waiting(text, out);
+    release_own(text, text->waiting_count, text->runtimes[index], out);
     if (!vms_known(row->pid) && text->exits[row->major]++)
         lose_identity(text->runtimes[index]);
     vms_moz_take_totals_row(text->runtimes[index], row);
     text->header_after_exit = false;
 }
 
-static bool take_row(struct text *text, const struct vms_line *line, struct vms_sink *out) {
+static bool take_rows(struct text *text, const struct vms_line *line, struct vms_sink *out) {
     struct vms_moz_row row;
-    vms_moz_table_take(&text->table, line, &row, out);
-    if (row.type == VMS_MOZ_EVENT_ROW)
-        take_event_row(text, &row, out);
-    else if (row.type == VMS_MOZ_TOTALS_ROW)
-        take_totals_row(text, &row, out);
-    else if (row.type == VMS_MOZ_HEADER)
-        text->header_after_exit = true;
-    return row.type != VMS_MOZ_NOT_A_ROW;
+    bool taken = false;
+    for (struct vms_span rest = line->text; rest.len; taken = true) {
+        vms_moz_table_take(&text->table, line, &rest, &row, out);
+        if (row.type == VMS_MOZ_NOT_A_ROW)
+            break;
+        text->has_slice_rows |= row.major;
+        if (row.type == VMS_MOZ_EVENT_ROW)
+            take_event_row(text, &row, out);
+        else if (row.type == VMS_MOZ_TOTALS_ROW)
+            take_totals_row(text, &row, out);
+        else if (row.type == VMS_MOZ_HEADER)
+            text->header_after_exit = true;
+    }
+    return taken;
 }
 
 /* The shell's last words. They name no runtime, so the one that wrote last gets them. */
 static bool take_death(struct text *text, const struct vms_line *line, struct vms_sink *out) {
     if (!vms_span_is(line->text, "uncaught exception: out of memory"))
         return false;
-    stop_waiting(text, out);
+    stop_waiting(text, 0, out);
     struct vms_moz_heap *heap = text->runtime_count ? &text->runtimes[0]->heap : &text->unnamed.heap;
     struct vms_record record;
     vms_sink_begin(out, &record, VMS_NOTICE, VMS_OTHER, line);
@@ -231,35 +265,48 @@ static bool take_death(struct text *text, const struct vms_line *line, struct vm
     return true;
 }
 
-static bool take_timer_line(struct text *text, const struct vms_line *line, struct vms_sink *out) {
+VMS_INLINE bool take_line(struct text *text, const struct vms_line *line, bool blocks, bool rows,
+                          struct vms_sink *out) {
+    /* A block's first line can land inside another thread's row. */
+    bool may_be_both = vms_ends_with(line->text, "=");
+    bool taken = rows && may_be_both && take_rows(text, line, out);
+    if (blocks && vms_moz_timer_take(&text->timer, line, out))
+        return true;
+    return taken || (rows && !may_be_both && take_rows(text, line, out)) || take_death(text, line, out);
+}
+
+static void start(struct text *text, struct vms_sink *out) {
     text->timer.handle = take_block;
     text->timer.context = text;
-    return vms_moz_timer_take(&text->timer, line, out);
+    text->forced = vms_sink_is_forced(out);
 }
 
-static bool take_as_timer(void *text, const struct vms_line *line, struct vms_sink *out) {
-    return take_timer_line(text, line, out) || (!vms_sink_is_forced(out) && take_row(text, line, out)) ||
-           take_death(text, line, out);
+static bool take_as_timer(void *context, const struct vms_line *line, struct vms_sink *out) {
+    struct text *text = context;
+    if (!text->timer.handle)
+        start(text, out);
+    return take_line(text, line, true, !text->forced, out);
 }
 
-static bool take_as_table(void *text, const struct vms_line *line, struct vms_sink *out) {
-    if (vms_peek(line->text) == 'M' && take_row(text, line, out))
-        return true;
-    return (!vms_sink_is_forced(out) && take_timer_line(text, line, out)) || take_row(text, line, out) ||
-           take_death(text, line, out);
+static bool take_as_table(void *context, const struct vms_line *line, struct vms_sink *out) {
+    struct text *text = context;
+    if (!text->timer.handle)
+        start(text, out);
+    return take_line(text, line, !text->forced, true, out);
 }
 
 static void finish(void *context, struct vms_sink *out) {
     struct text *text = context;
     vms_moz_timer_finish(&text->timer, out);
-    stop_waiting(text, out);
+    stop_waiting(text, 0, out);
     while (text->runtime_count)
         close_runtime(text, text->runtime_count - 1, out);
     if (text->blocks && text->cycles_in_rows)
         vms_sink_warn(out, text->first_row_cycle,
                       "these MajorGC rows lie apart from the timer's blocks; if both are of one run, its "
                       "slices count twice: choose one with --format moz-gctimer");
-    vms_moz_cycle_free(&text->block);
+    for (size_t i = 0; i < MOST_WAITING; i++)
+        vms_moz_cycle_free(&text->waiting[i]);
     vms_moz_cycle_free(&text->nursery);
 }
 

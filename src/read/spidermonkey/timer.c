@@ -1,5 +1,7 @@
 #include "read/spidermonkey/timer.h"
 
+#include "read/spidermonkey/padding.h"
+
 #include <inttypes.h>
 
 /* How many millionths make a percent. */
@@ -243,9 +245,7 @@ static bool take_field(struct vms_moz_timer *timer, struct vms_span text, size_t
 
 bool vms_moz_timer_take(struct vms_moz_timer *timer, const struct vms_line *line, struct vms_sink *out) {
     struct vms_span text = line->text;
-    while (vms_take(&text, "  ")) {
-    }
-    vms_take(&text, " ");
+    vms_moz_skip_padding(&text);
     size_t indent = line->text.len - text.len;
     if (vms_peek(text) == '-')
         return take_section_heading(timer, text, line, out);

@@ -30,12 +30,12 @@ void vms_moz_emit_unnamed(struct vms_moz_unnamed *unnamed, struct vms_moz_cycle 
         char name[32] = "";
         if (unnamed->runs++)
             snprintf(name, sizeof name, "run %" PRId64, unnamed->runs);
-        if (!vms_moz_heap_open(&unnamed->heap, name, out))
+        if (!vms_moz_heap_open(&unnamed->heap, unnamed->leftovers ? "other runtimes" : name, out))
             return;
         unnamed->heap.stream->gaps |= VMS_LACKS_YOUNG;
         unnamed->order = (struct vms_moz_order){0};
     }
-    if (!vms_moz_follows(&unnamed->order, cycle))
+    if (!vms_moz_follows(&unnamed->order, cycle) || unnamed->leftovers)
         unnamed->heap.stream->gaps |= VMS_LACKS_IDENTITY;
     vms_moz_emit(&unnamed->heap, cycle, out);
 }

@@ -19,6 +19,7 @@ struct vms_moz_unnamed {
     struct vms_moz_heap heap;
     struct vms_moz_order order;
     int64_t runs;
+    bool leftovers; /* Beside runtimes that are named: these are the cycles that fit none of them. */
 };
 
 /* Whether one runtime can have run `cycle` next. An overlap that rounding explains is taken out of it.

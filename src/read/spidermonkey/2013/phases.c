@@ -1,59 +1,67 @@
 #include "read/spidermonkey/2013/phases.h"
 
+#define PHASE(depth, name)                                                                                   \
+    {                                                                                                        \
+        depth, {                                                                                             \
+            name, sizeof(name) - 1                                                                           \
+        }                                                                                                    \
+    }
+
 /* Spelt as the engine spelt them. */
 static const struct phase {
     size_t depth;
-    const char *name;
+    struct vms_span name;
 } phases[] = {
-    {0, "Begin Callback"},
-    {0, "Wait Background Thread"},
-    {0, "Mark Discard Code"},
-    {0, "Purge"},
-    {0, "Mark"},
-    {1, "Mark Roots"},
-    {2, "Mark Types"},
-    {1, "Mark Delayed"},
-    {0, "Sweep"},
-    {1, "Mark During Sweeping"},
-    {2, "Mark Types During Sweeping"},
-    {2, "Mark Delayed During Sweeping"},
-    {2, "Mark Incoming Black Pointers"},
-    {2, "Mark Weak"},
-    {2, "Mark Incoming Gray Pointers"},
-    {2, "Mark Gray"},
-    {2, "Mark Gray and Weak"},
-    {1, "Finalize Start Callback"},
-    {1, "Sweep Atoms"},
-    {1, "Sweep Compartments"},
-    {2, "Sweep Discard Code"},
-    {2, "Sweep Tables"},
-    {3, "Sweep Cross Compartment Wrappers"},
-    {3, "Sweep Base Shapes"},
-    {3, "Sweep Intital Shapes"},
-    {3, "Sweep Type Objects"},
-    {3, "Sweep Breakpoints"},
-    {3, "Sweep Regexps"},
-    {2, "Discard Analysis"},
-    {3, "Discard TI"},
-    {3, "Free TI Arena"},
-    {3, "Sweep Types"},
-    {3, "Clear Script Analysis"},
-    {1, "Sweep Object"},
-    {1, "Sweep String"},
-    {1, "Sweep Script"},
-    {1, "Sweep Shape"},
-    {1, "Sweep Ion code"},
-    {1, "Finalize End Callback"},
-    {1, "Deallocate"},
-    {0, "End Callback"},
+    PHASE(0, "Begin Callback"),
+    PHASE(0, "Wait Background Thread"),
+    PHASE(0, "Mark Discard Code"),
+    PHASE(0, "Purge"),
+    PHASE(0, "Mark"),
+    PHASE(1, "Mark Roots"),
+    PHASE(2, "Mark Types"),
+    PHASE(1, "Mark Delayed"),
+    PHASE(0, "Sweep"),
+    PHASE(1, "Mark During Sweeping"),
+    PHASE(2, "Mark Types During Sweeping"),
+    PHASE(2, "Mark Delayed During Sweeping"),
+    PHASE(2, "Mark Incoming Black Pointers"),
+    PHASE(2, "Mark Weak"),
+    PHASE(2, "Mark Incoming Gray Pointers"),
+    PHASE(2, "Mark Gray"),
+    PHASE(2, "Mark Gray and Weak"),
+    PHASE(1, "Finalize Start Callback"),
+    PHASE(1, "Sweep Atoms"),
+    PHASE(1, "Sweep Compartments"),
+    PHASE(2, "Sweep Discard Code"),
+    PHASE(2, "Sweep Tables"),
+    PHASE(3, "Sweep Cross Compartment Wrappers"),
+    PHASE(3, "Sweep Base Shapes"),
+    PHASE(3, "Sweep Intital Shapes"),
+    PHASE(3, "Sweep Type Objects"),
+    PHASE(3, "Sweep Breakpoints"),
+    PHASE(3, "Sweep Regexps"),
+    PHASE(2, "Discard Analysis"),
+    PHASE(3, "Discard TI"),
+    PHASE(3, "Free TI Arena"),
+    PHASE(3, "Sweep Types"),
+    PHASE(3, "Clear Script Analysis"),
+    PHASE(1, "Sweep Object"),
+    PHASE(1, "Sweep String"),
+    PHASE(1, "Sweep Script"),
+    PHASE(1, "Sweep Shape"),
+    PHASE(1, "Sweep Ion code"),
+    PHASE(1, "Finalize End Callback"),
+    PHASE(1, "Deallocate"),
+    PHASE(0, "End Callback"),
 };
 
-static bool is_spelt(struct vms_span text, const char *name) {
-    size_t i = 0;
-    while (i < text.len && name[i] &&
-           (text.at[i] == '_' ? name[i] == ' ' : (text.at[i] | 0x20) == (name[i] | 0x20)))
-        i++;
-    return i == text.len && !name[i];
+static bool is_spelt(struct vms_span text, struct vms_span name) {
+    if (text.len != name.len)
+        return false;
+    for (size_t i = 0; i < text.len; i++)
+        if (text.at[i] == '_' ? name.at[i] != ' ' : (text.at[i] | 0x20) != (name.at[i] | 0x20))
+            return false;
+    return true;
 }
 
 void vms_moz_add_2013_phase(struct vms_moz_cycle *cycle, struct vms_span name, int64_t ns, bool all,
@@ -63,7 +71,7 @@ void vms_moz_add_2013_phase(struct vms_moz_cycle *cycle, struct vms_span name, i
         return;
     for (size_t i = 0; i < VMS_COUNT(phases); i++) {
         if (is_spelt(name, phases[i].name)) {
-            vms_moz_add_phase(cycle, phases[i].depth, vms_span_of(phases[i].name), ns, out);
+            vms_moz_add_phase(cycle, phases[i].depth, phases[i].name, ns, out);
             return;
         }
     }

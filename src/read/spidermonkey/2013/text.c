@@ -24,21 +24,17 @@ struct text {
     int64_t slice_count;                /* Listed or not. */
 };
 
-static const struct {
-    const char *key;
-    enum vms_fact fact;
-    int64_t unit;
-} facts[] = {
-    {"Compartments Collected", VMS_ZONES_COLLECTED, 1}, /* Zones, whatever it says. */
-    {"Total Zones", VMS_ZONES, 1},
-    {"MMU (20ms)", VMS_MMU_20_PPM, PERCENT},
-    {"MMU (50ms)", VMS_MMU_50_PPM, PERCENT},
-    {"SCC Sweep Total", VMS_SCC_TOTAL_NS, VMS_MS},
-    {"SCC Sweep Max Pause", VMS_SCC_MAX_NS, VMS_MS},
-    {"Allocated", VMS_HEAP_BEFORE, VMS_MB},
-    {"+Chunks", VMS_CHUNKS_ADDED, 1},
-    {"-Chunks", VMS_CHUNKS_REMOVED, 1},
-};
+/* The heading's figures. "Compartments Collected" are zones, whatever it says. */
+#define FACTS(X)                                                                                             \
+    X("Compartments Collected", VMS_ZONES_COLLECTED, 1)                                                      \
+    X("Total Zones", VMS_ZONES, 1)                                                                           \
+    X("MMU (20ms)", VMS_MMU_20_PPM, PERCENT)                                                                 \
+    X("MMU (50ms)", VMS_MMU_50_PPM, PERCENT)                                                                 \
+    X("SCC Sweep Total", VMS_SCC_TOTAL_NS, VMS_MS)                                                           \
+    X("SCC Sweep Max Pause", VMS_SCC_MAX_NS, VMS_MS)                                                         \
+    X("Allocated", VMS_HEAP_BEFORE, VMS_MB)                                                                  \
+    X("+Chunks", VMS_CHUNKS_ADDED, 1)                                                                        \
+    X("-Chunks", VMS_CHUNKS_REMOVED, 1)
 
 /* Takes "key: value" and the ", " after it. A comma with no space is a locale's decimal mark. */
 VMS_INLINE bool take_pair(struct vms_span *text, struct vms_span *key, struct vms_span *value) {
@@ -95,9 +91,10 @@ static void begin_cycle(struct text *state, struct vms_span text, const struct v
             cycle->reason = vms_moz_reason_of(&state->reasons, value, out);
         else if (vms_span_is(key, "Nonincremental Reason"))
             vms_moz_set_nonincremental(cycle, value, out);
-        for (size_t i = 0; i < VMS_COUNT(facts); i++)
-            if (vms_peek(key) == facts[i].key[0] && vms_span_is(key, facts[i].key))
-                vms_record_set(&cycle->whole, facts[i].fact, number_in(value, facts[i].unit));
+#define X(name, fact, unit)                                                                                  \
+    else if (vms_span_is(key, name)) vms_record_set(&cycle->whole, fact, number_in(value, unit));
+        FACTS(X)
+#undef X
     }
     if (!vms_known(state->total_ns))
         break_cycle(state, "has no Total Time that can be right", out);
@@ -112,11 +109,17 @@ static int64_t listed_ns(const struct vms_moz_cycle *cycle, const struct vms_moz
     return sum_ns;
 }
 
+/* Unless `all`, only "Mark" and "Sweep" are needed. */
 static void add_phases(struct vms_moz_cycle *cycle, struct vms_span text, bool all, struct vms_sink *out) {
     vms_skip_spaces(&text);
-    for (struct vms_span name, value; take_pair(&text, &name, &value);)
-        if (vms_ends_with(value, "ms"))
-            vms_moz_add_2013_phase(cycle, name, number_in(value, VMS_MS), all, out);
+    for (struct vms_span name; vms_take_through(&text, ":", &name) && vms_take(&text, " ");) {
+        int64_t ns;
+        if (!vms_take_scaled_with(&text, ',', VMS_MS, &ns) || !vms_take(&text, "ms"))
+            return;
+        if (all || name.len <= strlen("Sweep"))
+            vms_moz_add_2013_phase(cycle, name, ns, all, out);
+        vms_take(&text, ", ");
+    }
 }
 
 static bool take_slice(struct text *state, struct vms_span text, const struct vms_line *line,
@@ -126,19 +129,18 @@ static bool take_slice(struct text *state, struct vms_span text, const struct vm
     if (!vms_take_scaled(&text, 1, &index) || index < state->slice_count || !vms_take(&text, ", Pause: ") ||
         !vms_take_scaled_with(&text, ',', VMS_MS, &pause_ns) || !vms_take(&text, " (When: ") ||
         !vms_take_scaled_with(&text, ',', VMS_MS, &when_ns) || !vms_take(&text, "ms, Reason: ") ||
-        !vms_take_through(&text, "):", &about))
+        !vms_take_through(&text, ")", &about) || !vms_take(&text, ":"))
         return false;
     struct vms_moz_slice *slice = vms_moz_add_slice(&state->cycle, vms_sink_place(out, line->number), out);
     if (!slice)
         return true;
     slice->start_ns = state->start_ns + when_ns;
     slice->duration_ns = pause_ns;
-    slice->was_reset = vms_take_through(&about, ", Reset: ", &reason);
+    slice->was_reset = vms_take_through(&about, ",", &reason) && vms_take(&about, " Reset: ");
     slice->reset = slice->was_reset ? vms_sink_name(out, about) : 0;
     slice->reason = vms_moz_reason_of(&state->reasons, slice->was_reset ? reason : about, out);
     state->slice_count = index + 1;
-    /* By the cycle's length, so that the hidden slices' phases can be found by subtraction. */
-    add_phases(&state->cycle, text, vms_sink_wants_phases(out, state->total_ns), out);
+    add_phases(&state->cycle, text, vms_sink_wants_phases(out, pause_ns), out);
     return true;
 }
 
@@ -183,7 +185,8 @@ static void end_cycle(struct text *state, struct vms_span totals, const struct v
         slice->start_ns = state->start_ns;
         slice->duration_ns = state->total_ns;
         slice->reason = cycle->reason;
-        add_phases(cycle, totals, vms_sink_wants_phases(out, state->total_ns), out);
+        /* The hidden slices' phases are found by subtraction, which needs those of every listed one. */
+        add_phases(cycle, totals, vms_sink_wants_phases(out, hidden ? 0 : state->total_ns), out);
     }
     if (slice && hidden) {
         slice->summed = hidden;

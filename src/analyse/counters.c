@@ -29,8 +29,7 @@ static void add_pause(struct vms_counters *counters, const struct vms_stream *st
                       const struct vms_event *event) {
     struct vms_kind_counters *kind = &counters->kinds[event->kind];
     int64_t count = vms_or(vms_fact(stream, event, VMS_SUMMED), 1);
-    int64_t longest_ns =
-        vms_has(event, VMS_SUMMED) ? vms_fact(stream, event, VMS_SUMMED_MAX_NS) : event->duration_ns;
+    int64_t longest_ns = count > 1 ? vms_fact(stream, event, VMS_SUMMED_MAX_NS) : event->duration_ns;
     size_t bucket = 0;
     while (bucket < VMS_BUCKET_COUNT && vms_or(longest_ns, event->duration_ns) > vms_bucket_bounds_ns[bucket])
         bucket++;
@@ -74,7 +73,7 @@ static void add_sizes(struct vms_counters *counters, const struct vms_stream *st
 void vms_counters_add(struct vms_counters *counters, const struct vms_stream *stream,
                       const struct vms_event *event) {
     if (vms_is_collection(event))
-        counters->kinds[event->kind].collections++;
+        raise_by(&counters->kinds[event->kind].collections, vms_or(vms_fact(stream, event, VMS_SUMMED), 1));
     if (vms_is_pause(event))
         add_pause(counters, stream, event);
     add_activities(counters->activity_ns, stream, event);
@@ -83,8 +82,9 @@ void vms_counters_add(struct vms_counters *counters, const struct vms_stream *st
     if (event->type == VMS_NOTICE && event->flags & VMS_OUT_OF_MEMORY)
         raise_by(&counters->figures[VMS_FIGURE_OUT_OF_MEMORY], 1);
     if (vms_known(event->start_ns)) {
-        counters->first_ns = vms_min(counters->first_ns, event->start_ns);
-        counters->last_ns = vms_max(counters->last_ns, vms_end_ns(event));
+        counters->first_ns =
+            vms_min(counters->first_ns, vms_min(event->start_ns, vms_or(stream->covered_from_ns, INT64_MAX)));
+        counters->last_ns = vms_max(counters->last_ns, vms_max(vms_end_ns(event), stream->covered_until_ns));
         counters->figures[VMS_FIGURE_COVERED_NS] = counters->last_ns - counters->first_ns;
     }
     /* Pauses of several heaps can overlap, so the time between them is nobody's. */

@@ -37,7 +37,7 @@ const char *vms_activity_word(enum vms_activity activity);
 
 /* Each is absent until an event gives it. */
 enum vms_figure {
-    VMS_FIGURE_COVERED_NS, /* From the first event to the last. */
+    VMS_FIGURE_COVERED_NS, /* The time that the log covers. */
     VMS_FIGURE_GC_CPU_NS,
     VMS_FIGURE_ALLOCATED,
     VMS_FIGURE_RECLAIMED,

@@ -59,8 +59,8 @@ static void describe(struct vms_pause_walk *walk, const struct vms_event *event)
         .event = event,
         .collection = vms_is_collection(event) ? event : NULL,
         .count = vms_or(vms_fact(stream, event, VMS_SUMMED), 1),
-        .longest_ns =
-            vms_has(event, VMS_SUMMED) ? vms_fact(stream, event, VMS_SUMMED_MAX_NS) : event->duration_ns,
+        .longest_ns = vms_fact(stream, event, VMS_SUMMED) > 1 ? vms_fact(stream, event, VMS_SUMMED_MAX_NS)
+                                                              : event->duration_ns,
         .allocated_bytes = walk->flow.allocated_bytes,
         .reclaimed_bytes = walk->flow.reclaimed_bytes,
         .promoted_bytes = walk->flow.promoted_bytes,

@@ -21,10 +21,8 @@ static const char *form_name(size_t index) {
     return index < VMS_COUNT(forms) ? forms[index].name : NULL;
 }
 
-static const struct vms_option option_to = {.name = "to",
-                                            .value = "FORM",
-                                            .help = "what to write: csv, jsonl, trace or metrics",
-                                            .choice = form_name};
+static const struct vms_option option_to = {
+    .name = "to", .value = "FORM", .help = "what to write", .choice = form_name};
 
 static const struct form *choose_form(const char *name, const char *path) {
     for (size_t i = 0; i < VMS_COUNT(forms); i++)

@@ -20,7 +20,7 @@ struct writer {
 
 static const struct family figures[VMS_FIGURE_COUNT] = {
     [VMS_FIGURE_COVERED_NS] = {"log_covered_seconds_total", "counter", VMS_SECOND,
-                               "Time from the stream's first event to its last."},
+                               "Time that the stream's log covers."},
     [VMS_FIGURE_GC_CPU_NS] = {"gc_cpu_seconds_total", "counter", VMS_SECOND,
                               "CPU time of collection cycles, less idle workers."},
     [VMS_FIGURE_ALLOCATED] = {"gc_allocated_bytes_total", "counter", 1,

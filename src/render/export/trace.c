@@ -66,9 +66,9 @@ static void put_label(struct trace *trace, int64_t tid, const char *what, const 
     vms_spool_text(trace->spool, "}}");
 }
 
-static enum track track_of(const struct vms_event *event) {
+static enum track track_of(const struct vms_stream *stream, const struct vms_event *event) {
     if (vms_is_pause(event))
-        return vms_has(event, VMS_SUMMED) ? SUMS : PAUSES;
+        return vms_fact(stream, event, VMS_SUMMED) > 1 ? SUMS : PAUSES;
     switch (event->type) {
     case VMS_COLLECTION:
         return CYCLES;
@@ -198,7 +198,7 @@ static bool put_event(struct trace *trace, const struct vms_event *event) {
     int64_t end_ns = start_ns + (is_span ? event->duration_ns : 0);
     trace->laid_ns = vms_min(end_ns, INT64_MAX / 2);
 
-    int64_t tid = thread_for(trace, track_of(event), start_ns, end_ns);
+    int64_t tid = thread_for(trace, track_of(trace->stream, event), start_ns, end_ns);
     begin(trace, is_span ? "X" : "i", tid, start_ns);
     if (event->title)
         vms_spool_name(spool, event->title);

@@ -1,5 +1,4 @@
-// How fast HotSpot's logs are summarised. The target is for G1's -Xlog:gc*; the other forms have fewer bytes
-// to a pause, or must be read byte by byte, and are shown without one.
+// How fast HotSpot's logs are summarised. JDK 8's records must be read byte by byte, so they are allowed more.
 import fs from 'node:fs';
 import path from 'node:path';
 import { fixture, growLog, reportSummary } from '../support.js';
@@ -12,11 +11,11 @@ const HEADER = /^.*(Using (G1|The Z)|gc,init|,exit|Server VM|CommandLine).*\n/gm
 /** @param {import('../support.js').Bench} bench */
 export function run({ scale, scratch }) {
   const file = path.join(scratch, 'jvm.log');
-  /** @type {[string, string, RegExp[], number, number, number?][]} */
+  /** @type {[string, string, RegExp[], number, number, number][]} */
   const rows = [
     ['jvm-unified, G1', 'jdk17-g1-detail.log', UNIFIED, 46, 200e6, 8],
-    ['jvm-unified, ZGC', 'jdk25-zgc-tables.log', UNIFIED, 26, 100e6],
-    ['jvm-legacy, G1', 'jdk8-g1-tospace.log', LEGACY, 32, 100e6],
+    ['jvm-unified, ZGC', 'jdk25-zgc-tables.log', UNIFIED, 26, 100e6, 10],
+    ['jvm-legacy, G1', 'jdk8-g1-tospace.log', LEGACY, 32, 100e6, 20],
   ];
   for (const [name, sample, counters, pauses, bytes, timesWc] of rows) {
     const text = fs.readFileSync(fixture(`jvm/${sample}`), 'utf8');

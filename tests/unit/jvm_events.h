@@ -11,7 +11,8 @@ static inline const struct vms_event *nth(const struct loaded *log, enum vms_typ
     return event_at(stream_at(log, 0), type, index);
 }
 
-static inline int64_t fact_of(const struct loaded *log, enum vms_type type, size_t index, enum vms_fact fact) {
+static inline int64_t fact_of(const struct loaded *log, enum vms_type type, size_t index,
+                              enum vms_fact fact) {
     return vms_fact(stream_at(log, 0), nth(log, type, index), fact);
 }
 

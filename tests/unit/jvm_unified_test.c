@@ -52,7 +52,8 @@ static void every_set_of_decorators_is_read(void **unused) {
         if (chosen & UPTIMES)
             assert_int_equal(vms_end_ns(first), VMS_SECOND);
         if (chosen & WALL_CLOCKS)
-            assert_int_equal(vms_stream_wall_time(stream_at(log, 0), vms_end_ns(first)).ns, 1772339401 * VMS_SECOND);
+            assert_int_equal(vms_stream_wall_time(stream_at(log, 0), vms_end_ns(first)).ns,
+                             1772339401 * VMS_SECOND);
         unload(log);
     }
 }
@@ -102,9 +103,9 @@ static void a_header_above_a_later_excerpt_covers_nothing(void **unused) {
 static void decimal_commas_are_read_everywhere(void **unused) {
     (void)unused;
     struct loaded *log = load_clean(
-"[1,458s][info][gc,phases] GC(0)   Evacuate Collection Set: 60,6ms\n"
-"[1,458s][info][gc       ] GC(0) Pause Young (Normal) (G1 Evacuation Pause) 6M->6M(64M) 67,949ms\n"
-"[1,458s][info][gc,cpu   ] GC(0) User=0,01s Sys=0,02s Real=0,07s\n");
+        "[1,458s][info][gc,phases] GC(0)   Evacuate Collection Set: 60,6ms\n"
+        "[1,458s][info][gc       ] GC(0) Pause Young (Normal) (G1 Evacuation Pause) 6M->6M(64M) 67,949ms\n"
+        "[1,458s][info][gc,cpu   ] GC(0) User=0,01s Sys=0,02s Real=0,07s\n");
     assert_int_equal(nth(log, VMS_PAUSE, 0)->start_ns, 1458 * VMS_MS - 67949 * VMS_US);
     assert_int_equal(pause_phase(log, 0, "Evacuate Collection Set"), 60600 * VMS_US);
     assert_int_equal(fact_of(log, VMS_PAUSE, 0, VMS_USER_NS), 10 * VMS_MS);
@@ -119,7 +120,7 @@ static void the_programs_own_output_changes_nothing(void **unused) {
                                     "Pause Young 99ms\n"
                                     "[main] Pause Full 99ms\n"
                                     "Loading [3/4]... [2.000s][info][gc] GC(1)" YOUNG
-                                    "INFO | jvm 1 | [3.000s][info][gc] GC(2)" YOUNG);
+                                    "wrapper> [3.000s][info][gc] GC(2)" YOUNG);
     assert_int_equal(log->timeline.streams.count, 1);
     assert_string_equal(stream_at(log, 0)->collector, "G1");
     assert_int_equal(count_of(log, VMS_PAUSE, 0), 3);
@@ -137,12 +138,14 @@ static size_t streams_in(const char *text) {
 
 static void a_restart_is_a_new_stream(void **unused) {
     (void)unused;
-    assert_int_equal(streams_in("[0.1s] Using G1\n[1.0s] GC(0)" YOUNG "[0.1s] Using G1\n[9.0s] GC(0)" YOUNG), 2);
+    assert_int_equal(streams_in("[0.1s] Using G1\n[1.0s] GC(0)" YOUNG "[0.1s] Using G1\n[9.0s] GC(0)" YOUNG),
+                     2);
     assert_int_equal(streams_in("[50.0s] GC(7)" YOUNG "[3.0s] GC(8)" YOUNG), 2);
     assert_int_equal(streams_in("GC(1)" YOUNG "GC(2)" YOUNG "GC(0)" YOUNG), 2);
     /* The pieces of one run, out of order. */
     assert_int_equal(streams_in("[2026-03-01T10:00:50.000+0000][50.000s] GC(8)" YOUNG
-                                "[2026-03-01T10:00:03.000+0000][3.000s] GC(7)" YOUNG), 1);
+                                "[2026-03-01T10:00:03.000+0000][3.000s] GC(7)" YOUNG),
+                     1);
 }
 
 static void pids_keep_processes_apart_but_threads_do_not(void **unused) {
@@ -155,16 +158,17 @@ static void pids_keep_processes_apart_but_threads_do_not(void **unused) {
     unload(log);
     assert_int_equal(streams_in("[0.1s][41] Using G1\n[1.0s][50] GC(0)" YOUNG "[2.0s][51] GC(1)" YOUNG), 1);
     assert_int_equal(streams_in("[0.1s][41] Using G1\n[0.1s][77] Using G1\n[5.0s][41] GC(0)" YOUNG
-                                "[1.0s][77] GC(0)" YOUNG "[6.0s][41] GC(1)" YOUNG), 2);
+                                "[1.0s][77] GC(0)" YOUNG "[6.0s][41] GC(1)" YOUNG),
+                     2);
 }
 
 static void a_pause_that_is_not_understood_is_never_silent(void **unused) {
     (void)unused;
     struct loaded *log = load_text(
-"[1.0s][info][gc] GC(0) Pause Young (Normal) (G1 Evacuation Pause) 24M->3M(64M) 2500us\n"
-"[2.0s][info][gc] GC(1) Pause Defragment (Humongous) 24M->3M(64M) 4.000ms\n"
-"[3.0s][info][gc] GC(2) Pause Young (Normal) (G1 Evacuation Pause) 24MiB->3MiB(64MiB) 5.000ms\n"
-"[4.0s][info][gc,start] GC(3) Pause Full (G1 Compaction Pause)\n");
+        "[1.0s][info][gc] GC(0) Pause Young (Normal) (G1 Evacuation Pause) 24M->3M(64M) 2500us\n"
+        "[2.0s][info][gc] GC(1) Pause Defragment (Humongous) 24M->3M(64M) 4.000ms\n"
+        "[3.0s][info][gc] GC(2) Pause Young (Normal) (G1 Evacuation Pause) 24MiB->3MiB(64MiB) 5.000ms\n"
+        "[4.0s][info][gc,start] GC(3) Pause Full (G1 Compaction Pause)\n");
     assert_true(warned(log, ":1: found no length"));
     assert_true(warned(log, ":2: \"Pause Defragment (Humongous)\" is a new kind of pause"));
     assert_true(warned(log, ":3: cannot read the sizes"));
@@ -186,10 +190,9 @@ static void missing_ids_are_reported(void **unused) {
 
 static void details_of_a_lost_pause_are_not_the_next_ones(void **unused) {
     (void)unused;
-    struct loaded *log = load_clean(
-"GC(0) DefNew: 17472K->2175K(19648K)\n"
-"GC(1) Pause Young (Allocation Failure) 17M->14M(61M) 3.000ms\n"
-"GC(2) User=0.02s Sys=0.00s Real=0.31s\n");
+    struct loaded *log = load_clean("GC(0) DefNew: 17472K->2175K(19648K)\n"
+                                    "GC(1) Pause Young (Allocation Failure) 17M->14M(61M) 3.000ms\n"
+                                    "GC(2) User=0.02s Sys=0.00s Real=0.31s\n");
     assert_int_equal(fact_of(log, VMS_PAUSE, 0, VMS_YOUNG_BEFORE), VMS_ABSENT);
     assert_int_equal(fact_of(log, VMS_PAUSE, 0, VMS_USER_NS), VMS_ABSENT);
     unload(log);
@@ -197,13 +200,15 @@ static void details_of_a_lost_pause_are_not_the_next_ones(void **unused) {
 
 static void safepoints_are_kept_apart_from_pauses(void **unused) {
     (void)unused;
-    struct loaded *log = load_clean("[1.0s][info][gc] GC(0)" YOUNG 
-"[1.0s][info][safepoint] Safepoint \"G1CollectForAllocation\", Reaching safepoint: 700 ns, Total: 2600000 ns\n"
-"[2.0s][info][safepoint] Safepoint \"ThreadDump\", Reaching safepoint: 40 ns, Total: 84385 ns, Threads: 0 runnable\n"
-"[3.0s][info][gc] GC(1) Pause Full (Heap Dump Initiated GC) 24M->3M(64M) 100.000ms\n"
-"[4.0s][info][safepoint] Safepoint \"HeapDumper\", Reaching safepoint: 40 ns, Total: 1100000000 ns\n"
-"[5.0s][info][safepoint] Entering safepoint region: RevokeBias\n"
-"[5.0s][info][safepoint] Total time for which application threads were stopped: 0.0020000 seconds\n");
+    struct loaded *log = load_clean(
+        "[1.0s][info][gc] GC(0)" YOUNG "[1.0s][info][safepoint] Safepoint \"G1CollectForAllocation\", "
+                                       "Reaching safepoint: 700 ns, Total: 2600000 ns\n"
+        "[2.0s][info][safepoint] Safepoint \"ThreadDump\", Reaching safepoint: 40 ns, Total: 84385 ns, "
+        "Threads: 0 runnable\n"
+        "[3.0s][info][gc] GC(1) Pause Full (Heap Dump Initiated GC) 24M->3M(64M) 100.000ms\n"
+        "[4.0s][info][safepoint] Safepoint \"HeapDumper\", Reaching safepoint: 40 ns, Total: 1100000000 ns\n"
+        "[5.0s][info][safepoint] Entering safepoint region: RevokeBias\n"
+        "[5.0s][info][safepoint] Total time for which application threads were stopped: 0.0020000 seconds\n");
     assert_int_equal(count_of(log, VMS_PAUSE, 0), 2);
     assert_int_equal(fact_of(log, VMS_PAUSE, 0, VMS_TIME_TO_STOP_NS), 700);
     assert_int_equal(nth(log, VMS_PAUSE, 1)->flags, VMS_DIAGNOSTIC);
@@ -216,14 +221,18 @@ static void safepoints_are_kept_apart_from_pauses(void **unused) {
 
 static void a_table_of_phases_nests_by_indent(void **unused) {
     (void)unused;
-    struct loaded *log = load_clean(
-"GC(0)   Evacuate Collection Set: 11.69ms\n"
-"GC(0)     Object Copy (ms):              Min: 0.47, Avg: 5.75, Max: 11.04, Diff: 10.57, Sum: 11.50, Workers: 2\n"
-"GC(0)       Scanned Cards:               Min: 0, Avg: 57.5, Max: 115, Diff: 115, Sum: 115, Workers: 2\n"
-"GC(0)     Eager Reclaim (ms):            skipped\n"
-"GC(0)     GC Worker Total (ms):          Min: 4.03, Avg: 7.85, Max: 11.67, Diff: 7.64, Sum: 15.70, Workers: 2\n"
-"GC(0) Finish choosing CSet. old: 0 regions, target pause time: 200.00ms\n"
-"GC(0)   Other: 0.10ms\n" "GC(0)" YOUNG);
+    struct loaded *log =
+        load_clean("GC(0)   Evacuate Collection Set: 11.69ms\n"
+                   "GC(0)     Object Copy (ms):              Min: 0.47, Avg: 5.75, Max: 11.04, Diff: 10.57, "
+                   "Sum: 11.50, Workers: 2\n"
+                   "GC(0)       Scanned Cards:               Min: 0, Avg: 57.5, Max: 115, Diff: 115, Sum: "
+                   "115, Workers: 2\n"
+                   "GC(0)     Eager Reclaim (ms):            skipped\n"
+                   "GC(0)     GC Worker Total (ms):          Min: 4.03, Avg: 7.85, Max: 11.67, Diff: 7.64, "
+                   "Sum: 15.70, Workers: 2\n"
+                   "GC(0) Finish choosing CSet. old: 0 regions, target pause time: 200.00ms\n"
+                   "GC(0)   Other: 0.10ms\n"
+                   "GC(0)" YOUNG);
     size_t count;
     vms_event_phases(stream_at(log, 0), nth(log, VMS_PAUSE, 0), &count);
     assert_int_equal(count, 3);
@@ -234,18 +243,19 @@ static void a_table_of_phases_nests_by_indent(void **unused) {
 
 static void timers_hold_those_before_them(void **unused) {
     (void)unused;
-    struct loaded *log = load_clean(
-"[debug][gc,phases,ref] GC(0) Reference Processing: 0.2ms\n"
-"[debug][gc,phases,ref] GC(0)   Notify Soft/WeakReferences: 0.1ms\n"
-"[debug][gc,phases    ] GC(0) Reference Processing 0.277ms\n"
-"[debug][gc,phases    ] GC(0) ClassLoaderData 1.000ms\n"
-"[debug][gc,phases    ] GC(0) Class Unloading 3.000ms\n"
-"[info ][gc,phases    ] GC(0) Phase 1: Mark live objects 10.000ms\n"
-"[info ][gc,phases    ] GC(0) Phase 2: Compute new object addresses 4.000ms\n"
-"[info ][gc,phases    ] GC(0) Phase 4: Move objects 5.000ms\n"
-"[info ][gc           ] GC(0) Pause Full (System.gc()) 12M->5M(30M) 20.000ms\n");
+    struct loaded *log =
+        load_clean("[debug][gc,phases,ref] GC(0) Reference Processing: 0.2ms\n"
+                   "[debug][gc,phases,ref] GC(0)   Notify Soft/WeakReferences: 0.1ms\n"
+                   "[debug][gc,phases    ] GC(0) Reference Processing 0.277ms\n"
+                   "[debug][gc,phases    ] GC(0) ClassLoaderData 1.000ms\n"
+                   "[debug][gc,phases    ] GC(0) Class Unloading 3.000ms\n"
+                   "[info ][gc,phases    ] GC(0) Phase 1: Mark live objects 10.000ms\n"
+                   "[info ][gc,phases    ] GC(0) Phase 2: Compute new object addresses 4.000ms\n"
+                   "[info ][gc,phases    ] GC(0) Phase 4: Move objects 5.000ms\n"
+                   "[info ][gc           ] GC(0) Pause Full (System.gc()) 12M->5M(30M) 20.000ms\n");
     assert_int_equal(pause_phase(log, 0, "Phase 1: Mark live objects/Reference Processing"), 277 * VMS_US);
-    assert_int_equal(pause_phase(log, 0, "Phase 1: Mark live objects/Class Unloading/ClassLoaderData"), VMS_MS);
+    assert_int_equal(pause_phase(log, 0, "Phase 1: Mark live objects/Class Unloading/ClassLoaderData"),
+                     VMS_MS);
     assert_int_equal(fact_of(log, VMS_PAUSE, 0, VMS_MARK_NS), 10 * VMS_MS);
     assert_int_equal(fact_of(log, VMS_PAUSE, 0, VMS_COMPACT_NS), 9 * VMS_MS);
     assert_named(log, nth(log, VMS_PAUSE, 0), "Pause Full", "System.gc()");
@@ -255,12 +265,14 @@ static void timers_hold_those_before_them(void **unused) {
 
 static void running_out_of_memory_is_a_notice(void **unused) {
     (void)unused;
-    struct loaded *log = load_clean("[1.0s][info][gc] GC(0)" YOUNG 
-"[1.1s][info][class,load] java.lang.OutOfMemoryError source: shared objects file\n"
-"java.lang.OutOfMemoryError: unable to create native thread: possibly out of memory\n"
-"Exception in thread \"main\" java.lang.OutOfMemoryError: Java heap space\n"
-"[2.0s][info][gc,metaspace,freelist,oom] Metaspace (data) allocation failed for size 3\n"
-"Caused by: java.lang.OutOfMemoryError: Cannot reserve 16 bytes of direct buffer memory (allocated: 8, limit: 9)\n");
+    struct loaded *log =
+        load_clean("[1.0s][info][gc] GC(0)" YOUNG
+                   "[1.1s][info][class,load] java.lang.OutOfMemoryError source: shared objects file\n"
+                   "java.lang.OutOfMemoryError: unable to create native thread: possibly out of memory\n"
+                   "Exception in thread \"main\" java.lang.OutOfMemoryError: Java heap space\n"
+                   "[2.0s][info][gc,metaspace,freelist,oom] Metaspace (data) allocation failed for size 3\n"
+                   "Caused by: java.lang.OutOfMemoryError: Cannot reserve 16 bytes of direct buffer memory "
+                   "(allocated: 8, limit: 9)\n");
     assert_int_equal(count_of(log, VMS_NOTICE, 0), 3);
     assert_named(log, nth(log, VMS_NOTICE, 0), "OutOfMemoryError", "Java heap space");
     assert_int_equal(nth(log, VMS_NOTICE, 1)->flags, VMS_OUT_OF_MEMORY | VMS_FOR_METASPACE);

@@ -1,6 +1,8 @@
 /* header.c - see header.h. */
 #include "read/jvm/header.h"
 
+#include "base/limits.h"
+
 static const struct vms_jvm_collector *collector_of(struct vms_span message) {
     return vms_take(&message, "Using ") ? vms_jvm_collector_of_banner(message) : NULL;
 }
@@ -31,10 +33,21 @@ static bool take_version(struct vms_jvm *jvm, struct vms_span text) {
     return length > 0;
 }
 
+static bool keep(int64_t value, int64_t *setting) {
+    if (value > 0 && value < VMS_MAX_SIZE_BYTES)
+        *setting = value;
+    return true;
+}
+
+static bool take_size(struct vms_span text, int64_t *setting) {
+    int64_t bytes;
+    return vms_jvm_take_size(&text, &bytes) && keep(bytes, setting);
+}
+
 bool vms_jvm_take_header(struct vms_jvm *jvm, struct vms_span message) {
     struct vms_stream *stream = jvm->stream;
     const struct vms_jvm_collector *collector = collector_of(message);
-    int64_t megabytes;
+    int64_t number;
     if (!stream)
         return false;
     if (collector) {
@@ -45,24 +58,22 @@ bool vms_jvm_take_header(struct vms_jvm *jvm, struct vms_span message) {
         return (vms_ends_with(message, "(release)") || vms_ends_with(message, "debug)")) &&
                take_version(jvm, message);
     if (vms_take(&message, "CPUs: ")) /* "8 total, 2 available" */
-        return vms_take_through(&message, " total, ", NULL) && vms_take_int(&message, &stream->cpus);
+        return vms_take_through(&message, " total, ", NULL) && vms_take_int(&message, &number) &&
+               keep(number, &stream->cpus);
     if (vms_take(&message, "Heap Max Capacity: ") || vms_take(&message, "Max Capacity: "))
-        return vms_jvm_take_size(&message, &stream->heap_limit_bytes);
+        return take_size(message, &stream->heap_limit_bytes);
     if (vms_take(&message, "Heap Region Size: ") || vms_take(&message, "Heap region size: "))
-        return vms_jvm_take_size(&message, &stream->region_bytes);
+        return take_size(message, &stream->region_bytes);
     /* Before JDK 15: "Heap address: 0x00000000fc000000, size: 64 MB, Compressed Oops mode: 32-bit". */
-    if (vms_take(&message, "Heap address: ") && vms_take_through(&message, " size: ", NULL) &&
-        vms_take_scaled(&message, VMS_MB, &megabytes) && vms_take(&message, " MB")) {
-        stream->heap_limit_bytes = vms_or(stream->heap_limit_bytes, megabytes);
-        return true;
-    }
-    return false;
+    return vms_take(&message, "Heap address: ") && vms_take_through(&message, " size: ", NULL) &&
+           vms_take_scaled(&message, VMS_MB, &number) && vms_take(&message, " MB") &&
+           keep(vms_or(stream->heap_limit_bytes, number), &stream->heap_limit_bytes);
 }
 
 static void take_flag(struct vms_span flags, const char *name, int64_t *value) {
     int64_t number;
-    if (vms_take_through(&flags, name, NULL) && vms_take_int(&flags, &number) && number < VMS_SCALED_MAX)
-        *value = number;
+    if (vms_take_through(&flags, name, NULL) && vms_take_int(&flags, &number))
+        keep(number, value);
 }
 
 bool vms_jvm_take_legacy_header(struct vms_jvm *jvm, struct vms_span line) {
@@ -75,6 +86,8 @@ bool vms_jvm_take_legacy_header(struct vms_jvm *jvm, struct vms_span line) {
             take_version(jvm, version);
         return true;
     }
+    if (vms_take(&line, "region size ")) /* In a listing of G1's heap. */
+        return take_size(line, &jvm->stream->region_bytes);
     if (!vms_take(&line, "CommandLine flags:"))
         return false;
     const struct vms_jvm_collector *collector = vms_jvm_collector_of_flags(line);

@@ -249,7 +249,7 @@ static bool take_header(struct legacy *legacy, struct vms_span text) {
     struct vms_jvm_records *records = &legacy->records;
     bool rotated = legacy->rotated, vm_line = vms_jvm_is_vm_line(text);
     legacy->rotated = !vms_find_char(text, '[') && vms_find(text, "GC log file created");
-    if (!vm_line && !vms_starts_with(text, "CommandLine flags:"))
+    if (!vm_line && !vms_starts_with(text, "CommandLine flags:") && !vms_starts_with(text, "region size "))
         return legacy->rotated;
     if (vm_line && !rotated)
         vms_jvm_finish_records(records);
@@ -269,9 +269,6 @@ static bool take_line(void *state, const struct vms_line *line, struct vms_sink 
     ours |= scan_line(records, text, line);
     if (!records->jvm.collector)
         return ours;
-    struct vms_span region = vms_trim(text); /* In a listing of G1's heap. */
-    if (vms_take(&region, "region size ") && records->jvm.stream)
-        return vms_jvm_take_size(&region, &records->jvm.stream->region_bytes);
     if (vms_starts_with(text, "Trigger: ") || vms_starts_with(text, "Cancelling GC: ")) {
         const struct vms_jvm_message message = {.text = text, .id = VMS_ABSENT};
         vms_jvm_infer_collector(&records->jvm, text);

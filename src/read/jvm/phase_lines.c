@@ -57,6 +57,8 @@ static void read_line(struct vms_jvm_phases *phases, struct vms_sink *out, struc
     size_t indent = length - text.len;
     int64_t ns;
     if (vms_ends_with(text, "ms") && vms_jvm_cut_duration(&text, &ns)) {
+        if (!tagged && vms_find_char(text, ','))
+            return; /* A sentence of figures, such as "old: 0 regions, target pause time: 200.00ms". */
         if (vms_ends_with(text, ":"))
             vms_jvm_add_row(phases, out, indent, (struct vms_span){text.at, text.len - 1}, ns);
         else

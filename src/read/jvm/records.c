@@ -346,7 +346,7 @@ void vms_jvm_take_sizes(struct vms_jvm_records *records, struct vms_jvm_change c
     if (!records->depth)
         return;
     enum vms_jvm_bracket_kind kind = records->brackets[records->depth - 1].kind;
-    if (kind == VMS_JVM_CONCURRENT)
+    if (kind == VMS_JVM_CONCURRENT && vms_known(change.before))
         records->work.heap = change;
     if (pause->state == VMS_JVM_NO_PAUSE)
         return;

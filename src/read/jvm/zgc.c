@@ -114,14 +114,15 @@ static void take_row(struct vms_jvm_cycle *cycle, char generation, struct vms_sp
         cycle->stage |= IN_GENERATION_TABLE;
     } else if (vms_take(&row, "Metaspace: ")) {
         int64_t used;
-        if (vms_jvm_take_size(&row, &used))
+        if (vms_jvm_take_size(&row, &used) && used > 0) /* "0M" is anything under a megabyte. */
             vms_record_set(record, VMS_METASPACE_AFTER, used);
     }
 }
 
 /* The percentages are of the largest heap, which some logs give nowhere else. Only 100% is exact. */
 static void infer_limit(struct vms_jvm *jvm, struct vms_span figures, int64_t largest_bytes) {
-    if (jvm->stream && !vms_known(jvm->stream->heap_limit_bytes) && vms_find(figures, "(100%)"))
+    if (jvm->stream && !vms_known(jvm->stream->heap_limit_bytes) && largest_bytes > 0 &&
+        vms_find(figures, "(100%)"))
         jvm->stream->heap_limit_bytes = largest_bytes;
 }
 
@@ -129,7 +130,7 @@ static bool take_detail(struct vms_jvm *jvm, const struct vms_jvm_message *messa
     struct vms_span text = message->text;
     int64_t bytes;
     vms_skip_spaces(&text);
-    if (vms_take(&text, "Max Capacity: ") && vms_jvm_take_size(&text, &bytes) && jvm->stream) {
+    if (vms_take(&text, "Max Capacity: ") && vms_jvm_take_size(&text, &bytes) && bytes > 0 && jvm->stream) {
         jvm->stream->heap_limit_bytes = bytes;
         return true;
     }

@@ -62,6 +62,16 @@ static void what_a_version_lacks_is_absent_and_what_it_adds_is_passed_over(void 
     unload(log);
 }
 
+static void with_the_collector_off_there_is_no_goal(void **unused) {
+    (void)unused;
+    struct loaded *log =
+        load_text("gc 1 @0.1s 1%: 0.010+2.0+0.030 ms clock, 0.020+0/1.0/0+0.060 ms cpu, 7->7->0 MB, "
+                  "8532210231535 MB goal, 0 MB stacks, 0 MB globals, 2 P (forced)\n");
+    assert_false(vms_has(event_at(stream_at(log, 0), VMS_COLLECTION, 0), VMS_GOAL));
+    assert_int_equal(log->timeline.warning_count, 0);
+    unload(log);
+}
+
 static void gc_forced_means_the_timer_and_not_the_program(void **unused) {
     (void)unused;
     struct loaded *log = load_text("GC forced\n" GC(7, 120.0) GC(8, 121.0));
@@ -173,6 +183,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_line_is_two_pauses_around_marking),
         cmocka_unit_test(what_a_version_lacks_is_absent_and_what_it_adds_is_passed_over),
+        cmocka_unit_test(with_the_collector_off_there_is_no_goal),
         cmocka_unit_test(gc_forced_means_the_timer_and_not_the_program),
         cmocka_unit_test(cycles_in_one_millisecond_do_not_overlap),
         cmocka_unit_test(a_restart_is_a_new_stream),

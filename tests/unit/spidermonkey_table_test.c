@@ -163,13 +163,12 @@ static void a_budget_is_never_taken_for_the_total(void **unused) {
 
 static void a_row_torn_by_another_thread_counts_if_its_total_came_first(void **unused) {
     (void)unused;
-    struct loaded *log = load_text(MINOR_HEADER MINOR(
-        a, "0.100000 OUT_OF_NURSERY  25.0%    256    256      0    536      1")
-                                       MINOR(b, "0.100000 OUT_OF_NURSERY  25.0%    256    256      0     44  "
-                                                "    1      2\n") "    378\n" MINOR(
-                                           a, "0.200000 OUT_OF_NURSERY  25.0%    256    256      0")
-                                           MINOR(b, "0.200000 OUT_OF_NURSERY  25.0%    256    256      0     "
-                                                    "55      1      2\n"));
+    struct loaded *log = load_text(
+        MINOR_HEADER MINOR(a, "0.100000 OUT_OF_NURSERY  25.0%    256    256      0    536      1") MINOR(
+            b, "0.100000 OUT_OF_NURSERY  25.0%    256    256      0     44  "
+               "    1      2\n") "    378\n" MINOR(a, "0.200000 OUT_OF_NURSERY  25.0%    256    256      0")
+            MINOR(b, "0.200000 OUT_OF_NURSERY  25.0%    256    256      0     "
+                     "55      1      2\n"));
     assert_int_equal(pauses_in(stream_at(log, 0)), 1);
     assert_int_equal(event_at(stream_at(log, 0), VMS_PAUSE, 0)->duration_ns, 536 * VMS_US);
     assert_int_equal(pauses_in(stream_at(log, 1)), 2);

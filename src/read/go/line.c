@@ -1,5 +1,7 @@
 #include "read/go/line.h"
 
+#include "base/limits.h"
+
 bool vms_go_find_cycle(struct vms_span *text) {
     struct vms_span rest = *text;
     while (vms_take_through(&rest, "@", NULL)) {
@@ -23,6 +25,15 @@ VMS_INLINE bool take_ms(struct vms_span *text, int64_t *ns, const char *then) {
 
 VMS_INLINE bool take_mb(struct vms_span *text, int64_t *bytes, const char *then) {
     return vms_take_scaled(text, VMS_MB, bytes) && vms_take(text, then);
+}
+
+/* With GOGC=off the goal is the largest number that there is, which means none. */
+static bool take_goal(struct vms_span *text, int64_t *bytes) {
+    int64_t megabytes;
+    if (!vms_take_int(text, &megabytes))
+        return false;
+    *bytes = megabytes < VMS_MAX_SIZE_BYTES / VMS_MB ? megabytes * VMS_MB : VMS_ABSENT;
+    return vms_take(text, " MB goal, ");
 }
 
 /* "24.255s 0%: ". The share is since the process began, so it says little of now, and is not kept. */
@@ -50,7 +61,7 @@ static bool take_times(struct vms_span *text, struct vms_go_cycle *cycle) {
 /* "24->24->12 MB, 25 MB goal, 2 P". Releases have added sizes after the goal, and may add more. */
 static bool take_sizes(struct vms_span *text, struct vms_go_cycle *cycle) {
     if (!take_mb(text, &cycle->start_bytes, "->") || !take_mb(text, &cycle->peak_bytes, "->") ||
-        !take_mb(text, &cycle->live_bytes, " MB, ") || !take_mb(text, &cycle->goal_bytes, " MB goal, "))
+        !take_mb(text, &cycle->live_bytes, " MB, ") || !take_goal(text, &cycle->goal_bytes))
         return false;
     cycle->stack_bytes = VMS_ABSENT;
     for (int64_t count; vms_take_scaled(text, 1, &count);) {

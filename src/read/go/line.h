@@ -17,7 +17,8 @@ struct vms_go_cycle {
     int64_t sweep_termination_ns, mark_ns, mark_termination_ns;
     /* CPU time. */
     int64_t stopped_cpu_ns, assist_ns, background_ns, idle_ns;
-    int64_t start_bytes, peak_bytes, live_bytes, goal_bytes;
+    int64_t start_bytes, peak_bytes, live_bytes;
+    int64_t goal_bytes;  /* Absent if the collector is off. */
     int64_t stack_bytes; /* Absent in old versions. */
     int64_t processors;
     bool forced;

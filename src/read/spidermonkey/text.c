@@ -134,7 +134,7 @@ static struct vms_moz_named *owner_of(const struct text *text, const struct vms_
 
 static bool has_living_runtime(const struct text *text) {
     for (size_t i = 0; i < text->runtime_count; i++)
-        if (vms_known(text->runtimes[i]->pid) && !text->runtimes[i]->exited)
+        if (vms_moz_is_living(text->runtimes[i]))
             return true;
     return false;
 }

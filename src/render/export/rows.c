@@ -79,6 +79,7 @@ static void put_row(const struct row *row) {
 static bool put_stream(struct vms_spool *spool, const struct vms_stream *stream) {
     struct vms_pause_walk walk;
     struct row row = {.spool = spool,
+                      .path = vms_span_of(""),
                       .stream = stream,
                       .pause = &walk.pause,
                       .stream_name = vms_spool_quote(spool, stream->name)};

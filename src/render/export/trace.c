@@ -257,7 +257,8 @@ static bool put_stream(struct trace *trace, const struct vms_stream *stream) {
 
 bool vms_export_trace(FILE *out, const struct vms_timeline *timeline) {
     struct trace trace = {.spool = vms_spool_open(out, timeline, VMS_QUOTE_JSON),
-                          .earliest_ns = earliest_wall_ns(timeline)};
+                          .earliest_ns = earliest_wall_ns(timeline),
+                          .path = vms_span_of("")};
     if (!trace.spool)
         return false;
     bool had_memory = true;

@@ -127,9 +127,7 @@ static bool check_metric(struct vms_budget *budget, const struct vms_analysis *a
         if ((isnan(value) || slight) && vms_is_minor(stats, busiest)) {
             budget->streams_left_out++;
         } else if (isnan(value)) {
-            give_up(budget, stats->stream, metric->needs,
-                    metric->window_ns ? "The log is shorter than the window, or its clock is too coarse for it."
-                                      : "Nothing in the log gives this figure.");
+            give_up(budget, stats->stream, metric->needs, metric->why_absent);
             return true;
         } else if (metric->summed) {
             budget->measured = value + (isnan(budget->measured) ? 0 : budget->measured);

@@ -73,6 +73,9 @@ static bool choose(struct vms_metric *metric, const struct vms_metric_row *row, 
     metric->summed = row->summed;
     metric->over_time = row->quantity == VMS_IS_SHARE || row->quantity == VMS_IS_RATE;
     metric->needs = row->needs | (kind == VMS_YOUNG ? VMS_LACKS_YOUNG : 0);
+    metric->why_absent = row->source == MMU ? "The log is shorter than the window, or its clock is too coarse for it."
+                         : kind == VMS_MAJOR ? "This log's old collections each take one pause, so their metrics start with \"full\"."
+                                             : "Nothing in the log gives this figure.";
     return true;
 }
 
@@ -144,10 +147,19 @@ static bool mmu_of(const struct vms_stats *stats, int64_t window_ns, double *val
     return ok;
 }
 
+static bool could_show(const struct vms_stats *stats, enum vms_kind kind) {
+    if (stats->collections == 0 && stats->pause.count <= 0)
+        return false;
+    /* Many runtimes say "major" for what is full here, and a budget on the wrong word would always pass. */
+    if (kind == VMS_MAJOR && stats->kinds[VMS_MAJOR].collections == 0)
+        return stats->kinds[VMS_FULL].collections == 0;
+    return kind != VMS_YOUNG || !(stats->stream->gaps & VMS_LACKS_YOUNG);
+}
+
 bool vms_metric_of(const struct vms_metric *metric, const struct vms_stats *stats, double *value) {
     size_t offset = metric->row->offset;
     *value = NAN;
-    if (stats->stream->events.count == 0 || (metric->kind == VMS_YOUNG && stats->stream->gaps & VMS_LACKS_YOUNG))
+    if (!could_show(stats, metric->kind))
         return true;
     switch (metric->row->source) {
     case PAUSES:

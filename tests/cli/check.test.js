@@ -67,6 +67,7 @@ test('what the log cannot give exits 2, even beside a broken budget', () => {
   for (const [file, args] of [
     [clockless, '--max pause.share=5%'], [clockless, '--min mmu.50ms=1%'], [clockless, '--fail-on high-overhead'],
     [log, '--min mmu.1min=1%'], [log, '--max cpu.share=5%'], [log, '--fail-on starved'],
+    [log, '--max major.max=1ms'],
   ]) {
     const { status, stdout, stderr } = check(file, `${args} --max pause.max=1us`);
     assert.equal(status, 2, args);

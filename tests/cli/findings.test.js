@@ -27,6 +27,10 @@ for (const [log, outcome, id, severity, advice] of cases) {
   });
 }
 
+test('a log of totals says that this is what it lacks', () => {
+  assert.match(summary(fixture('jsc/phases/one-pid.txt')).findings[0].message, /gives only totals/);
+});
+
 test('the verdict comes before the statistics', () => {
   assert.match(output([fixture('findings/go-steady.log')]), /^.*\n\nGC is not your problem\.\n/);
 });

@@ -88,6 +88,13 @@ static void find_cause(const struct vms_inquiry *in, struct vms_draft *draft, co
     }
 }
 
+static const char *situation_of(const struct vms_inquiry *in, const struct vms_event *pause) {
+    if (pause->kind != VMS_YOUNG)
+        return pause->kind == VMS_FULL ? "full" : NULL;
+    /* A smaller young generation would shorten the pause, but add to a cost that is already high. */
+    return in->found[VMS_YOUNG_TOO_SMALL] || in->found[VMS_HIGH_OVERHEAD] ? "costly young" : "young";
+}
+
 bool vms_find_long_pause(const struct vms_inquiry *in, struct vms_draft *draft) {
     const struct vms_group *felt = &in->survey.felt_pauses;
     if (felt->events == 0 || (vms_is_crash_report(in) && in->found[VMS_RAN_OUT]))
@@ -111,7 +118,7 @@ bool vms_find_long_pause(const struct vms_inquiry *in, struct vms_draft *draft) 
                               : felt->worst_ns >= WARNING_NS || habitual ? VMS_WARNING
                                                                          : VMS_INFO;
     draft->finding.headline = "GC pauses are long enough for users to notice.";
-    draft->situation = felt->worst->kind == VMS_YOUNG ? "young" : felt->worst->kind == VMS_FULL ? "full" : NULL;
+    draft->situation = situation_of(in, felt->worst);
     find_cause(in, draft, felt->worst);
     return true;
 }

@@ -20,6 +20,12 @@ static void tell_of_time(const struct vms_inquiry *in, struct vms_draft *draft) 
                  in->stream->clock == VMS_NO_CLOCK ? "no clock" : "such coarse timestamps");
         tell_remedy(in, draft, VMS_LACKS_CLOCK);
         draft->finding.headline = "No pause is very long, but this log cannot tell what GC costs in all.";
+    } else if (gaps & (VMS_LACKS_YOUNG | VMS_LACKS_SINGLE_PAUSES)) {
+        bool young = gaps & VMS_LACKS_YOUNG;
+        VMS_TELL(in, draft, young ? "This log leaves out young collections, which may cost more than those in it."
+                                  : "This log gives some pauses only as sums, which may hide a long one.");
+        tell_remedy(in, draft, young ? VMS_LACKS_YOUNG : VMS_LACKS_SINGLE_PAUSES);
+        draft->finding.headline = "Nothing here is serious, but this log cannot show everything.";
     }
 }
 
@@ -63,8 +69,9 @@ bool vms_find_too_little_data(const struct vms_inquiry *in, struct vms_draft *dr
     } else if (in->stream->gaps & VMS_LACKS_IDENTITY) {
         VMS_TELL(in, draft, "This log mixes several heaps, so it cannot show a leak or GC's share of the time.");
         tell_remedy(in, draft, VMS_LACKS_IDENTITY);
-    } else if (in->stream->events.count == 0) {
-        VMS_TELL(in, draft, "This log gives only totals, so it cannot show a leak or GC's share of the time.");
+    } else if (in->stream->gaps & VMS_LACKS_SINGLE_PAUSES && in->stream->clock == VMS_NO_CLOCK) {
+        VMS_TELL(in, draft, "This log gives only totals, so it cannot show single pauses, a leak or GC's share of the time.");
+        tell_remedy(in, draft, VMS_LACKS_SINGLE_PAUSES);
     } else if (vms_is_brief(in) && !in->found[VMS_LEAK]) {
         VMS_TELL(in, draft, "%s collection%s%s%s %s too few to show a leak or GC's share of the time.",
                  VMS_NUMBER(collections), vms_plural(collections), in->stats->span_ns > 0 ? " in " : "",

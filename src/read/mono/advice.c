@@ -24,14 +24,14 @@ const struct vms_advice vms_mono_advice[] = {
     {"young-too-small", NULL, NULL,
      "Add nursery-size={young_mb}m to MONO_GC_PARAMS in the environment, at that cost in memory."},
     {"young-too-small", NULL, NULL,
-     "Add nursery-size=32m (the default is 4m) to MONO_GC_PARAMS in the environment, at that cost in memory."},
+     "Raise nursery-size in the environment variable MONO_GC_PARAMS, at that cost in memory: from the default of 4m, try nursery-size=32m."},
     {"high-overhead", "young", NULL,
-     "Try nursery-size=32m (the default is 4m) in MONO_GC_PARAMS: it helps if objects die young, at that cost in "
-     "memory. Otherwise allocate less; mono --profile=log:alloc shows where."},
+     "Allocate less: mono --profile=log:alloc shows where. If objects die young, a larger nursery-size in MONO_GC_PARAMS (the default is 4m) helps, at that cost in memory."},
     {"long-pause", "full", NULL,
      "Set major=marksweep-conc in MONO_GC_PARAMS, so that marking runs beside the program, for some more memory. "
      "If that is set already, keep fewer objects alive."},
-    {"long-pause", "young", NULL,
+    {"long-pause", "costly young", NULL, "A young pause grows with what survives it: work in smaller batches, and check for CPU throttling."},
+{"long-pause", "young", NULL,
      "Lower nursery-size in MONO_GC_PARAMS for shorter, more frequent pauses, or set minor=simple-par to use "
      "more CPUs."},
     {0},

@@ -18,8 +18,7 @@ const struct vms_advice vms_recorder_advice[] = {
     {"young-too-small", NULL, "Ruby",
      "Raise RUBY_GC_HEAP_FREE_SLOTS in the environment (try 500000); a slot costs 40 bytes or more."},
     {"high-overhead", NULL, "Ruby",
-     "Raise RUBY_GC_HEAP_FREE_SLOTS in the environment (try 500000; a slot costs 40 bytes or more), or allocate "
-     "less."},
+     "Allocate less, or raise RUBY_GC_HEAP_FREE_SLOTS in the environment (the default is 4096; a slot costs 40 bytes or more)."},
     {"high-overhead", NULL, "Boehm",
      "Set GC_INITIAL_HEAP_SIZE={roomy_heap_mb}M in the environment, at that cost in memory, or allocate less."},
     {"long-pause", NULL, "Boehm",

@@ -38,7 +38,8 @@ const struct vms_advice vms_v8_advice[] = {
     {"high-overhead", NULL, NULL,
      "Keep fewer objects alive for seconds at a time (queues, caches, large batches): " PROFILE
      ". If the heap is near --max-old-space-size, raise that."},
-    {"long-pause", "young", NULL,
+    {"long-pause", "costly young", NULL, "A young pause grows with what survives it: work in smaller batches, and check for CPU throttling."},
+{"long-pause", "young", NULL,
      "A young pause grows with what survives it: build large structures in smaller batches, or lower "
      "--max-semi-space-size, which makes pauses shorter but more frequent. Check for CPU throttling too."},
     {"long-pause", NULL, NULL,

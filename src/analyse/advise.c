@@ -22,7 +22,8 @@ static double peak(const struct vms_inquiry *in, enum vms_fact fact) {
 static double heap_now(const struct vms_inquiry *in) {
     return vms_known(in->stream->heap_limit_bytes)
                ? (double)in->stream->heap_limit_bytes
-               : fmax(peak(in, VMS_COMMITTED_AFTER), fmax(peak(in, VMS_HEAP_BEFORE), peak(in, VMS_HEAP_AFTER)));
+               : fmax(peak(in, VMS_COMMITTED_AFTER),
+                      fmax(peak(in, VMS_HEAP_BEFORE), peak(in, VMS_HEAP_AFTER)));
 }
 
 static double heap_mb(const struct vms_inquiry *in) {
@@ -97,7 +98,8 @@ const char vms_symptom_advice[] = "Deal with its cause, and this should go too."
 static const struct vms_advice for_any_runtime[] = {
     {"leak", NULL, NULL, "Take two heap snapshots some minutes apart and see which objects grew in number."},
     {"out-of-memory", "leak", NULL, "Fix the leak; a higher limit only delays the next crash."},
-    {"out-of-memory", "large", NULL, "Find the allocation in the stack trace, and split the data into pieces."},
+    {"out-of-memory", "large", NULL,
+     "Find the allocation in the stack trace, and split the data into pieces."},
     {"out-of-memory", NULL, NULL, "Raise the heap limit, or hold less data at once."},
     {"heap-pressure", NULL, NULL, "Raise the heap limit to twice the live heap, or hold less data at once."},
     {"explicit-gc", NULL, NULL, "Remove the calls and let the collector choose its time."},
@@ -107,10 +109,12 @@ static const struct vms_advice for_any_runtime[] = {
     {"starved", NULL, NULL,
      "Look at the machine at that moment: CPU throttling (throttled_usec in the cgroup's cpu.stat), swapping "
      "(vmstat) and a busy disk under the log. Collector flags will not help."},
-    {"high-overhead", NULL, NULL, "Allocate less, or give the heap more room so that it is collected less often."},
+    {"high-overhead", NULL, NULL,
+     "Allocate less, or give the heap more room so that it is collected less often."},
     {"long-pause", NULL, NULL, "Keep fewer objects alive: a pause grows with their number."},
     {"too-little-data", "died", NULL, "Log it again with the higher limit: a leak will fill that too."},
-    {"too-little-data", "live", NULL, "Log a longer run under steady load, until several old collections have run."},
+    {"too-little-data", "live", NULL,
+     "Log a longer run under steady load, until several old collections have run."},
     {"too-little-data", NULL, NULL, "Log a few minutes or more under real load."},
     {NULL, NULL, NULL, "Give the heap more room, or allocate less."},
 };
@@ -157,7 +161,8 @@ bool vms_has_advice(const struct vms_stream *stream, const char *finding, const 
 static const char *first_that_fits(const struct vms_inquiry *in, const struct vms_draft *draft,
                                    const struct vms_advice *table) {
     for (const struct vms_advice *row = table; row && row->finding; row++) {
-        const char *text = fits(row, in->stream, draft->finding.id, draft->situation) ? fill(in, row->text) : NULL;
+        const char *text =
+            fits(row, in->stream, draft->finding.id, draft->situation) ? fill(in, row->text) : NULL;
         if (text)
             return text;
     }

@@ -77,8 +77,8 @@ static bool parse_finding_budget(struct vms_span text, struct vms_budget *budget
     for (int severity = VMS_INFO; severity <= VMS_CRITICAL; severity++)
         vms_suggest(&suggestion, vms_severity_word(severity));
     if (suggestion.best)
-        return vms_fail(err, VMS_ERR_USAGE, "there is no finding \"%.*s\"; did you mean %s?", VMS_SPAN_ARGS(id),
-                        suggestion.best);
+        return vms_fail(err, VMS_ERR_USAGE, "there is no finding \"%.*s\"; did you mean %s?",
+                        VMS_SPAN_ARGS(id), suggestion.best);
     return vms_fail(err, VMS_ERR_USAGE, "there is no finding \"%.*s\"", VMS_SPAN_ARGS(id));
 }
 
@@ -86,7 +86,8 @@ bool vms_budget_parse(enum vms_budget_kind kind, struct vms_span text, struct vm
                       struct vms_error *err) {
     text = vms_trim(text);
     *budget = (struct vms_budget){.kind = kind, .name = text, .measured = NAN, .reason = "", .remedy = ""};
-    return kind == VMS_WITHOUT ? parse_finding_budget(text, budget, err) : parse_metric_budget(text, budget, err);
+    return kind == VMS_WITHOUT ? parse_finding_budget(text, budget, err)
+                               : parse_metric_budget(text, budget, err);
 }
 
 static const struct vms_stats *busiest_of(const struct vms_analysis *analysis) {
@@ -148,7 +149,8 @@ static void check_sight(struct vms_budget *budget, const struct vms_diagnosis *d
     } needs[] = {
         {VMS_LEAK, VMS_LACKS_SIZES | VMS_LACKS_IDENTITY},
         {VMS_HEAP_PRESSURE, VMS_LACKS_SIZES | VMS_LACKS_IDENTITY},
-        {VMS_YOUNG_TOO_SMALL, VMS_LACKS_SIZES | VMS_LACKS_IDENTITY | VMS_LACKS_CLOCK | VMS_LACKS_PAUSES | VMS_LACKS_YOUNG},
+        {VMS_YOUNG_TOO_SMALL,
+         VMS_LACKS_SIZES | VMS_LACKS_IDENTITY | VMS_LACKS_CLOCK | VMS_LACKS_PAUSES | VMS_LACKS_YOUNG},
         {VMS_HIGH_OVERHEAD, VMS_LACKS_IDENTITY | VMS_LACKS_CLOCK | VMS_LACKS_PAUSES},
         {VMS_LONG_PAUSE, VMS_LACKS_PAUSES},
     };

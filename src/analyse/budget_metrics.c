@@ -73,9 +73,11 @@ static bool choose(struct vms_metric *metric, const struct vms_metric_row *row, 
     metric->summed = row->summed;
     metric->over_time = row->quantity == VMS_IS_SHARE || row->quantity == VMS_IS_RATE;
     metric->needs = row->needs | (kind == VMS_YOUNG ? VMS_LACKS_YOUNG : 0);
-    metric->why_absent = row->source == MMU ? "The log is shorter than the window, or its clock is too coarse for it."
-                         : kind == VMS_MAJOR ? "This log's old collections each take one pause, so their metrics start with \"full\"."
-                                             : "Nothing in the log gives this figure.";
+    metric->why_absent =
+        row->source == MMU ? "The log is shorter than the window, or its clock is too coarse for it."
+        : kind == VMS_MAJOR
+            ? "This log's old collections each take one pause, so their metrics start with \"full\"."
+            : "Nothing in the log gives this figure.";
     return true;
 }
 
@@ -116,8 +118,8 @@ bool vms_metric_named(struct vms_span name, struct vms_metric *metric, struct vm
     }
     vms_suggest(&search.suggestion, mmu_row.name);
     if (search.suggestion.best)
-        return vms_fail(err, VMS_ERR_USAGE, "there is no metric \"%.*s\"; did you mean %s?", VMS_SPAN_ARGS(name),
-                        search.suggestion.best);
+        return vms_fail(err, VMS_ERR_USAGE, "there is no metric \"%.*s\"; did you mean %s?",
+                        VMS_SPAN_ARGS(name), search.suggestion.best);
     return vms_fail(err, VMS_ERR_USAGE, "there is no metric \"%.*s\"", VMS_SPAN_ARGS(name));
 }
 
@@ -166,7 +168,8 @@ bool vms_metric_of(const struct vms_metric *metric, const struct vms_stats *stat
         *value = of_pauses(metric, stats);
         break;
     case COLLECTIONS:
-        *value = (double)(metric->kind == VMS_OTHER ? stats->collections : stats->kinds[metric->kind].collections);
+        *value =
+            (double)(metric->kind == VMS_OTHER ? stats->collections : stats->kinds[metric->kind].collections);
         break;
     case PEAK:
         if (stats->sizes[offset].count > 0)

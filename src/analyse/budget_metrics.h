@@ -14,10 +14,10 @@ enum vms_quantity {
 
 struct vms_metric {
     enum vms_quantity quantity;
-    bool summed;    /* Over streams. Otherwise each stream is held to the budget. */
-    bool over_time; /* It means little for a stream with a handful of collections. */
-    unsigned needs; /* The gaps (enum vms_gap) that would explain its absence. */
- const char *why_absent; /* If none of them does. */
+    bool summed;            /* Over streams. Otherwise each stream is held to the budget. */
+    bool over_time;         /* It means little for a stream with a handful of collections. */
+    unsigned needs;         /* The gaps (enum vms_gap) that would explain its absence. */
+    const char *why_absent; /* If none of them does. */
 
     /* The rest is budget_metrics.c's own. */
     const struct vms_metric_row *row;

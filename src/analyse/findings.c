@@ -25,7 +25,8 @@ static void raise_cause(struct vms_draft *drafts, size_t count, const struct vms
 }
 
 /* Copies the findings in order, each cause followed by its symptoms. Gives the draft's that comes first. */
-static const struct vms_finding *arrange(const struct vms_draft *drafts, size_t count, struct vms_finding *out) {
+static const struct vms_finding *arrange(const struct vms_draft *drafts, size_t count,
+                                         struct vms_finding *out) {
     const struct vms_finding *leading = NULL;
     for (int severity = VMS_CRITICAL; severity >= VMS_INFO; severity--) {
         for (size_t i = 0; i < count; i++) {
@@ -63,7 +64,7 @@ bool vms_diagnose(const struct vms_timeline *timeline, const struct vms_stats *s
         if (!draft->finding.advice)
             draft->finding.advice = vms_advise(&in, draft);
         raise_cause(drafts, count, &draft->finding);
- in.found[rule] = &draft->finding;
+        in.found[rule] = &draft->finding;
         count++;
     }
 

@@ -54,8 +54,8 @@ struct vms_diagnosis {
     struct vms_verdict verdict;
     struct vms_finding *findings; /* Most important first. */
     size_t count;
-    size_t repeats; /* Of all streams: this many more follow, the same findings in other streams. */
-    bool heap_judged;              /* Whether it could tell a leak from none. */
+    size_t repeats;   /* Of all streams: this many more follow, the same findings in other streams. */
+    bool heap_judged; /* Whether it could tell a leak from none. */
     const struct vms_stats *stats; /* What it was made from; NULL for all streams together. */
 };
 

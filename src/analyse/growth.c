@@ -17,7 +17,8 @@ static bool hit_the_limit(const struct vms_survey *survey) {
     return survey->squeeze.count > 0 || vms_heap_ran_out(survey);
 }
 
-static bool is_short_of_room(const struct vms_stream *stream, const struct vms_survey *survey, int64_t live_bytes) {
+static bool is_short_of_room(const struct vms_stream *stream, const struct vms_survey *survey,
+                             int64_t live_bytes) {
     if (vms_known(stream->heap_limit_bytes))
         return live_bytes >= stream->heap_limit_bytes / 3 * 2;
     return survey->stalls.events > 0 || vms_flagged(survey, VMS_OUTRUN)->events > 0 ||
@@ -42,7 +43,8 @@ static bool rose_towards_the_limit(const struct vms_survey *survey, size_t count
         while (points[arrival].bytes < top->bytes / 20 * twentieths)
             arrival++;
         int64_t way = points[arrival].x - survey->start_x;
-        if (way < (survey->end_x - survey->start_x) / 3 && !(reached && survey->x_is_time && way >= 10 * VMS_MINUTE))
+        if (way < (survey->end_x - survey->start_x) / 3 &&
+            !(reached && survey->x_is_time && way >= 10 * VMS_MINUTE))
             return false;
         struct vms_trend before = vms_trend_of(points, arrival + 1);
         if (before.shape == VMS_SHAPE_RISING && (reached || creeps_up(points + arrival, count - arrival))) {
@@ -76,11 +78,11 @@ static bool lasts_to_the_end(const struct vms_survey *survey, const struct vms_t
     if (since <= length / 4 || trend->of_troughs)
         return true;
     size_t count = count_before_exit(survey, &survey->after);
- const struct vms_point *last = count ? &survey->after.points[count - 1] : NULL;
+    const struct vms_point *last = count ? &survey->after.points[count - 1] : NULL;
     if (!last || last->x <= trend->to.x)
         return since <= length;
-    return since / 4 <= length &&
-           (double)(last->bytes - trend->to.bytes) >= 0.4 * trend->bytes_per_x * (double)(last->x - trend->to.x);
+    return since / 4 <= length && (double)(last->bytes - trend->to.bytes) >=
+                                      0.4 * trend->bytes_per_x * (double)(last->x - trend->to.x);
 }
 
 /* It must also keep to a narrow band: a leak could hide in the garbage that a wide one holds. */
@@ -126,7 +128,8 @@ struct vms_growth vms_growth_of(const struct vms_stats *stats, const struct vms_
                survey->end_x - survey->live.points[count - 1].x > (survey->end_x - survey->start_x) / 2) {
         trend->shape = VMS_SHAPE_UNKNOWN;
     }
-    if ((trend->shape == VMS_SHAPE_UNKNOWN || trend->shape == VMS_SHAPE_UNSETTLED) && bound_is_level(survey)) {
+    if ((trend->shape == VMS_SHAPE_UNKNOWN || trend->shape == VMS_SHAPE_UNSETTLED) &&
+        bound_is_level(survey)) {
         trend->shape = VMS_SHAPE_LEVEL;
         growth.by_bound = true;
     }

@@ -6,18 +6,18 @@
 
 struct vms_growth {
     struct vms_trend trend;
-    
+
     /* The last point, if the steady rise ended before it because the heap was filling; else NULL. */
     const struct vms_point *slowed_at;
-    bool by_bound;     /* Level, going by the heap after every collection: the live heap is no larger. */
+    bool by_bound; /* Level, going by the heap after every collection: the live heap is no larger. */
     /* From the first point of a rise to its last; absent without a clock. */
     int64_t rise_ns;
 };
 
 struct vms_growth vms_growth_of(const struct vms_stats *stats, const struct vms_survey *survey);
 
-/* Old collections may begin only once the heap has filled. Whether the heap after other collections shows that
- * the rise was already under way at `x`, before its first point. */
+/* Old collections may begin only once the heap has filled. Whether the heap after other collections shows
+ * that the rise was already under way at `x`, before its first point. */
 bool vms_was_rising_at(const struct vms_survey *survey, const struct vms_trend *trend, int64_t x);
 
 #endif

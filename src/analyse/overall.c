@@ -7,7 +7,7 @@ enum {
     NAMES_SHOWN = 3
 };
 
-/* The streams that have one finding. */
+/* The streams that have one finding, other than as a symptom. */
 struct sighting {
     const struct vms_finding *worst;
     const struct vms_diagnosis *where;
@@ -41,18 +41,32 @@ bool vms_is_heard(const struct vms_diagnosis *stream, const struct vms_stats *bu
     return !vms_is_minor(stream->stats, busiest);
 }
 
+static size_t critical_findings(const struct vms_diagnosis *stream) {
+    size_t count = 0;
+    for (size_t i = 0; i < stream->count; i++)
+        count += stream->findings[i].severity == VMS_CRITICAL;
+    return count;
+}
+
 static bool is_worse(const struct vms_finding *finding, const struct vms_diagnosis *where,
                      const struct sighting *than) {
     if (finding->severity != than->worst->severity)
         return finding->severity > than->worst->severity;
+    if (critical_findings(where) != critical_findings(than->where))
+        return critical_findings(where) > critical_findings(than->where);
     return where->stats->pause.total_ns > than->where->stats->pause.total_ns;
 }
 
-static void note(struct review *review, const struct vms_diagnosis *where, const struct vms_finding *finding) {
+static size_t rule_of(const char *id) {
     size_t rule = 0;
-    while (finding->id != vms_finding_id(rule))
+    while (id != vms_finding_id(rule))
         rule++;
-    struct sighting *sighting = &review->sightings[rule];
+    return rule;
+}
+
+static void note(struct review *review, const struct vms_diagnosis *where,
+                 const struct vms_finding *finding) {
+    struct sighting *sighting = &review->sightings[rule_of(finding->id)];
     if (sighting->count <= NAMES_SHOWN)
         sighting->names[sighting->count] = finding->stream->name;
     if (sighting->count++ == 0 || is_worse(finding, where, sighting)) {
@@ -74,34 +88,13 @@ static struct vms_finding with_others(const struct sighting *sighting, struct vm
     return finding;
 }
 
-/* Whether the finding's cause is shown for the same stream, so that it can follow it. */
-static bool follows(const struct sighting *symptom, const struct sighting *cause) {
-    return symptom->worst && cause->worst && symptom->where == cause->where &&
-           symptom->worst->caused_by == cause->worst->id;
-}
-
-/* Lists a finding and those that follow it, and takes them out of the review. */
-static void take(struct review *review, size_t rule, struct vms_arena *arena, struct vms_diagnosis *all) {
-    struct sighting *cause = &review->sightings[rule];
-    all->findings[all->count++] = with_others(cause, arena);
-    for (struct sighting *symptom = cause + 1; symptom < review->sightings + VMS_RULE_COUNT; symptom++) {
-        if (follows(symptom, cause)) {
-            all->findings[all->count++] = with_others(symptom, arena);
-            symptom->worst = NULL;
-        }
-    }
-    cause->worst = NULL;
-}
-
-/* The rule with the most severe finding; VMS_RULE_COUNT if none is left. */
-static size_t most_urgent(const struct review *review) {
-    size_t best = VMS_RULE_COUNT;
-    for (size_t rule = 0; rule < VMS_RULE_COUNT; rule++) {
-        const struct vms_finding *finding = review->sightings[rule].worst;
-        if (finding && (best == VMS_RULE_COUNT || finding->severity > review->sightings[best].worst->severity))
-            best = rule;
-    }
-    return best;
+/* Lists the sighting's worst finding, and then its symptoms in the same stream. */
+static void list(const struct sighting *sighting, struct vms_arena *arena, struct vms_diagnosis *all) {
+    const struct vms_finding *end = sighting->where->findings + sighting->where->count;
+    all->findings[all->count++] = with_others(sighting, arena);
+    for (const struct vms_finding *symptom = sighting->worst + 1; symptom < end && symptom->caused_by;
+         symptom++)
+        all->findings[all->count++] = *symptom;
 }
 
 static const char *detail_of(const struct review *review, size_t count, struct vms_arena *arena) {
@@ -132,18 +125,18 @@ static void review_streams(const struct vms_diagnosis *streams, size_t count, st
         review->outcomes[stream->verdict.outcome]++;
         review->findings += stream->count;
         for (size_t i = 0; i < stream->count; i++)
-            note(review, stream, &stream->findings[i]);
+            if (!stream->findings[i].caused_by)
+                note(review, stream, &stream->findings[i]);
     }
 }
 
-static void add_repeats(const struct vms_diagnosis *streams, size_t count, const struct vms_stats *busiest,
+static void add_repeats(const struct vms_diagnosis *streams, size_t count, const struct review *review,
                         struct vms_diagnosis *all) {
     for (const struct vms_diagnosis *stream = streams; stream < streams + count; stream++) {
-        for (size_t i = 0; i < stream->count && vms_is_heard(stream, busiest); i++) {
-            const struct vms_finding *finding = &stream->findings[i], *listed = all->findings;
-            while (listed->id != finding->id)
-                listed++;
-            if (listed->stream != finding->stream)
+        for (size_t i = 0; i < stream->count && vms_is_heard(stream, review->main->stats); i++) {
+            const struct vms_finding *finding = &stream->findings[i];
+            if (review->sightings[rule_of(finding->caused_by ? finding->caused_by : finding->id)].where !=
+                stream)
                 all->findings[all->count + all->repeats++] = *finding;
         }
     }
@@ -163,15 +156,17 @@ bool vms_diagnose_all(const struct vms_diagnosis *streams, size_t count, struct 
 
     /* The verdict is that of the stream with the worst outcome, and among those the most urgent finding. */
     const struct vms_diagnosis *deciding = review.main;
-    bool decided = false;
-    for (size_t rule; (rule = most_urgent(&review)) < VMS_RULE_COUNT;) {
-        const struct vms_diagnosis *where = review.sightings[rule].where;
-        if (!decided || where->verdict.outcome > deciding->verdict.outcome)
-            deciding = where;
-        decided = true;
-        take(&review, rule, arena, all);
+    for (int severity = VMS_CRITICAL; severity >= VMS_INFO; severity--) {
+        for (size_t rule = 0; rule < VMS_RULE_COUNT; rule++) {
+            const struct sighting *sighting = &review.sightings[rule];
+            if (!sighting->worst || (int)sighting->worst->severity != severity)
+                continue;
+            if (all->count == 0 || sighting->where->verdict.outcome > deciding->verdict.outcome)
+                deciding = sighting->where;
+            list(sighting, arena, all);
+        }
     }
-    add_repeats(streams, count, review.main->stats, all);
+    add_repeats(streams, count, &review, all);
     all->verdict = deciding->verdict;
     all->verdict.detail = detail_of(&review, count, arena);
     return !arena->failed;

@@ -283,7 +283,8 @@ static bool find_rising_troughs(const struct vms_point *points, size_t count, st
         return false;
     int64_t length = trend->to.x - trend->from.x;
     trend->of_troughs = true;
-    return length >= (points[count - 1].x - points[0].x) / 2 && points[count - 1].x - trend->to.x <= length / 2;
+    return length >= (points[count - 1].x - points[0].x) / 2 &&
+           points[count - 1].x - trend->to.x <= length / 2;
 }
 
 /* Whether the end is hardly higher than anything before the last quarter; or half, of few points. */

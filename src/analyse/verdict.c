@@ -4,7 +4,8 @@
 
 static void tell_of_pauses(const struct vms_inquiry *in, const char **detail) {
     const struct vms_survey *survey = &in->survey;
-    const struct vms_group *worse = survey->old.worst_ns > survey->young.worst_ns ? &survey->old : &survey->young;
+    const struct vms_group *worse =
+        survey->old.worst_ns > survey->young.worst_ns ? &survey->old : &survey->young;
     if (in->found[VMS_LONG_PAUSE] || in->found[VMS_RAN_OUT] || in->found[VMS_HEAP_PRESSURE] ||
         worse->worst_ns == 0 || vms_has(worse->worst, VMS_SUMMED))
         return;
@@ -24,7 +25,8 @@ static void tell_of_pauses(const struct vms_inquiry *in, const char **detail) {
 }
 
 static void tell_of_heap(const struct vms_inquiry *in, const char **detail) {
-    if (in->growth.trend.shape != VMS_SHAPE_LEVEL || in->found[VMS_RAN_OUT] || in->found[VMS_HEAP_PRESSURE] || vms_is_brief(in))
+    if (in->growth.trend.shape != VMS_SHAPE_LEVEL || in->found[VMS_RAN_OUT] || in->found[VMS_HEAP_PRESSURE] ||
+        vms_is_brief(in))
         return;
     vms_append(in->arena, detail, " No sign of a leak: the %s is not rising at the end of the log.",
                in->growth.by_bound ? "heap after collections" : "live heap");
@@ -33,7 +35,8 @@ static void tell_of_heap(const struct vms_inquiry *in, const char **detail) {
 static void tell_of_other_stops(const struct vms_inquiry *in, const char **detail) {
     int64_t longest_ns = in->stats->rows[VMS_ROW_SAFEPOINTS].max_ns;
     if (longest_ns >= VMS_FELT_PAUSE_NS)
-        vms_append(in->arena, detail, " Something other than GC stopped the program for up to %s: see safepoints.",
+        vms_append(in->arena, detail,
+                   " Something other than GC stopped the program for up to %s: see safepoints.",
                    VMS_TIME(longest_ns));
 }
 

@@ -32,18 +32,22 @@ static bool add_budgets(struct budgets *budgets, enum vms_budget_kind kind, cons
     return true;
 }
 
-static bool parse_budgets(const struct vms_arguments *arguments, struct budgets *budgets, struct vms_error *err) {
+static bool parse_budgets(const struct vms_arguments *arguments, struct budgets *budgets,
+                          struct vms_error *err) {
     for (size_t i = 0; i < arguments->all.count; i++) {
         const struct vms_argument *argument = &arguments->all.items[i];
         const struct vms_option *option = argument->option;
-        enum vms_budget_kind kind = option == &max ? VMS_AT_MOST : option == &min ? VMS_AT_LEAST : VMS_WITHOUT;
+        enum vms_budget_kind kind = option == &max   ? VMS_AT_MOST
+                                    : option == &min ? VMS_AT_LEAST
+                                                     : VMS_WITHOUT;
         if ((kind != VMS_WITHOUT || option == &fail_on) && !add_budgets(budgets, kind, argument->value, err))
             return false;
     }
     return budgets->count > 0 || vms_fail(err, VMS_ERR_USAGE, "give a budget with --max, --min or --fail-on");
 }
 
-static int judge(const struct vms_arguments *arguments, const struct vms_logs *logs, struct budgets *budgets) {
+static int judge(const struct vms_arguments *arguments, const struct vms_logs *logs,
+                 struct budgets *budgets) {
     struct vms_error err;
     for (size_t i = 0; i < budgets->count; i++)
         if (!vms_budget_check(&budgets->items[i], &logs->analysis, &err))
@@ -51,7 +55,8 @@ static int judge(const struct vms_arguments *arguments, const struct vms_logs *l
     if (vms_argument(arguments, &vms_option_json)) {
         vms_render_budgets_json(stdout, budgets->items, budgets->count, &logs->timeline);
     } else {
-        struct vms_page page = vms_terminal_page(stdout, vms_argument(arguments, &vms_option_markdown) != NULL);
+        struct vms_page page =
+            vms_terminal_page(stdout, vms_argument(arguments, &vms_option_markdown) != NULL);
         vms_render_budgets(&page, budgets->items, budgets->count, logs->analysis.stream_count > 1);
     }
     fflush(stdout);
@@ -88,12 +93,16 @@ const struct vms_command vms_check_command = {
     .description =
         "Prints each budget beside its measured value. Exits 1 if any is broken, and 2 if one is misspelt or "
         "the log cannot give it. Repeat an option, or separate its values with commas.\n"
-        "Metrics: pause.max, .mean, .p50, .p90, .p95, .p99, .p99.9, .total and .count, or the same for one kind, "
+        "Metrics: pause.max, .mean, .p50, .p90, .p95, .p99, .p99.9, .total and .count, or the same for one "
+        "kind, "
         "as in young.p99 or full.count (also mixed and major); pause.share; mmu.WINDOW, as in mmu.50ms; "
-        "collections, or full.collections and so on; heap.live, heap.peak and heap.committed; allocation.total, "
+        "collections, or full.collections and so on; heap.live, heap.peak and heap.committed; "
+        "allocation.total, "
         "allocation.rate and promotion.rate; cpu.share; safepoint.max.\n"
-        "Findings: leak, out-of-memory, heap-pressure, young-too-small, high-overhead, long-pause, explicit-gc, "
-        "external-memory, large-objects, evacuation-failure, allocation-stall, metaspace, degraded-allocation, "
+        "Findings: leak, out-of-memory, heap-pressure, young-too-small, high-overhead, long-pause, "
+        "explicit-gc, "
+        "external-memory, large-objects, evacuation-failure, allocation-stall, metaspace, "
+        "degraded-allocation, "
         "bridge, starved and too-little-data. One fails at any severity, unless you name the least, as in "
         "leak:warning. A severity alone, warning or critical, stands for any finding.",
     .examples = "vmscope check gc.log --max pause.p99=10ms --max pause.share=5%\n"

@@ -19,8 +19,10 @@ static const struct {
     const char *key, *words; /* The unit in JSON and in exact figures. */
     double scale;
 } units[] = {
-    [VMS_IS_DURATION] = {"ms", " ms", 1.0 / VMS_MS}, [VMS_IS_SHARE] = {"share", "", 1},
-    [VMS_IS_COUNT] = {"count", "", 1},               [VMS_IS_SIZE] = {"bytes", " B", 1},
+    [VMS_IS_DURATION] = {"ms", " ms", 1.0 / VMS_MS},
+    [VMS_IS_SHARE] = {"share", "", 1},
+    [VMS_IS_COUNT] = {"count", "", 1},
+    [VMS_IS_SIZE] = {"bytes", " B", 1},
     [VMS_IS_RATE] = {"bytes_per_s", " B/s", 1},
 };
 
@@ -44,7 +46,8 @@ static struct vms_words exact(enum vms_quantity quantity, double value) {
     if (quantity == VMS_IS_SHARE)
         snprintf(words.text, sizeof words.text, "%.9g%%", 100 * value);
     else
-        snprintf(words.text, sizeof words.text, "%.13g%s", value * units[quantity].scale, units[quantity].words);
+        snprintf(words.text, sizeof words.text, "%.13g%s", value * units[quantity].scale,
+                 units[quantity].words);
     return words;
 }
 
@@ -63,7 +66,9 @@ static void add_row(struct vms_table *table, const struct vms_budget *budget, bo
     vms_table_cellf(table, results[budget->result].tone, "%s", results[budget->result].label);
     vms_table_cellf(table, VMS_PLAIN, "%.*s", VMS_SPAN_ARGS(budget->name));
     if (budget->kind == VMS_WITHOUT) {
-        vms_table_cell(table, budget->finding ? "found" : budget->result == VMS_BUDGET_KEPT ? "none" : "unknown");
+        vms_table_cell(table, budget->finding                     ? "found"
+                              : budget->result == VMS_BUDGET_KEPT ? "none"
+                                                                  : "unknown");
         vms_table_cell(table, "none");
     } else {
         add_figures(table, budget);
@@ -106,7 +111,8 @@ static void write_conclusion(struct vms_page *page, const struct vms_budget *bud
 void vms_render_budgets(struct vms_page *page, const struct vms_budget *budgets, size_t count,
                         bool name_streams) {
     struct vms_table table = {.layout = name_streams ? "llrlL" : "llrl"};
-    vms_table_cells(&table, name_streams ? "result|budget|measured|limit|stream" : "result|budget|measured|limit");
+    vms_table_cells(&table,
+                    name_streams ? "result|budget|measured|limit|stream" : "result|budget|measured|limit");
     for (size_t i = 0; i < count; i++)
         add_row(&table, &budgets[i], name_streams);
     vms_page_table(page, &table);

@@ -1,4 +1,5 @@
-/* Each rule at its threshold and in the cases that look like it, and how findings are ordered and combined. */
+/* Each rule at its threshold and in the cases that look like it, and how findings are ordered and combined.
+ */
 #include "made_up.h"
 
 #include "analyse/advise.h"
@@ -21,8 +22,8 @@ static void expect(struct loaded *log, enum vms_outcome outcome, const char *wan
     for (size_t i = 0, at = 0; i < diagnosis->count; i++) {
         const struct vms_finding *finding = &diagnosis->findings[i];
         static const char *const marks[] = {"?", "", "!"};
-        at += (size_t)snprintf(got + at, sizeof got - at, "%s%s%s%s", i ? " " : "", finding->caused_by ? "<" : "",
-                               finding->id, marks[finding->severity]);
+        at += (size_t)snprintf(got + at, sizeof got - at, "%s%s%s%s", i ? " " : "",
+                               finding->caused_by ? "<" : "", finding->id, marks[finding->severity]);
         assert_true(*finding->message && *finding->advice && *finding->headline);
     }
     assert_string_equal(got, wanted);
@@ -57,7 +58,8 @@ static struct loaded *healthy_then(int count, enum vms_kind kind, double pause_m
     return log;
 }
 
-static void add_other(struct vms_stream *stream, enum vms_type type, double second, double ms, unsigned flags) {
+static void add_other(struct vms_stream *stream, enum vms_type type, double second, double ms,
+                      unsigned flags) {
     struct vms_record record = collection(VMS_OTHER, second, ms, -1, -1);
     record.event.type = type;
     add(stream, record, flags);
@@ -69,9 +71,10 @@ static void a_leak_gives_its_rate_and_the_time_left(void **state) {
     only(log)->heap_limit_bytes = 460 * VMS_MB;
     diagnose(log);
     const struct vms_finding *leak = finding_of(log, "leak");
-    assert_string_equal(leak->message,
-                        "Likely leak: the live heap rose from 100 MB (line 1) to 220 MB (line 61) in 1 h 00 min, "
-                        "at 2.0 MB/min, and is still rising. At that rate it reaches the 460 MB limit in 2 h 00 min.");
+    assert_string_equal(
+        leak->message,
+        "Likely leak: the live heap rose from 100 MB (line 1) to 220 MB (line 61) in 1 h 00 min, "
+        "at 2.0 MB/min, and is still rising. At that rate it reaches the 460 MB limit in 2 h 00 min.");
     assert_true(fabs(evidence_of(leak, "rate_bytes_per_s") - 2.0 * VMS_MB / 60) < 1);
     assert_true(fabs(evidence_of(leak, "time_to_limit_ms") - 7200e3) < 100);
     expect(log, VMS_PROBLEM, "leak");
@@ -129,7 +132,8 @@ static void a_leak_may_slow_as_the_heap_fills(void **state) {
     }
 }
 
-static void add_thrash(struct vms_stream *stream, double from_s, double pause_ms, double live_mb, unsigned flags) {
+static void add_thrash(struct vms_stream *stream, double from_s, double pause_ms, double live_mb,
+                       unsigned flags) {
     for (int i = 0; i < 40; i++)
         add(stream, collection(VMS_FULL, from_s + 0.1 * i, pause_ms, live_mb * 1.03, live_mb), flags);
 }
@@ -165,17 +169,29 @@ static void symptoms_follow_their_cause(void **state) {
 
 static void a_crash_report_is_explained_and_no_leak_claimed(void **state) {
     (void)state;
-    struct loaded *log = load_text(
-        "<--- Last few GCs --->\n\n"
-        "[7:0x1000] 7200000 ms: Mark-Compact 2040.0 (2080.0) -> 2030.0 (2080.0) MB, 900.0 / 0.0 ms  allocation failure\n"
-        "[7:0x1000] 7201000 ms: Mark-Compact 2044.0 (2082.0) -> 2040.0 (2082.0) MB, 950.0 / 0.0 ms  allocation failure\n"
-        "\nFATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory\n");
+    struct loaded *log =
+        load_text("<--- Last few GCs --->\n\n"
+                  "[7:0x1000] 7200000 ms: Mark-Compact 2040.0 (2080.0) -> 2030.0 (2080.0) MB, 900.0 / 0.0 ms "
+                  " allocation failure\n"
+                  "[7:0x1000] 7201000 ms: Mark-Compact 2044.0 (2082.0) -> 2040.0 (2082.0) MB, 950.0 / 0.0 ms "
+                  " allocation failure\n"
+                  "\nFATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory\n");
     const struct vms_finding *death = finding_of(log, "out-of-memory");
-    assert_says(death->message, "about 2 h 00 min after the process started");
+    assert_says(death->message, "about 2 h 00 min into the run");
     assert_says(death->message, "(line 4) took 950 ms and freed 4.0 MB of 2.0 GB");
     assert_says(death->advice, "--max-old-space-size=4096");
     assert_says(finding_of(log, "too-little-data")->advice, "--trace-gc");
     expect(log, VMS_PROBLEM, "out-of-memory! too-little-data?");
+}
+
+static void dates_alone_give_no_uptime(void **state) {
+    (void)state;
+    struct loaded *log = load_text(
+        "[2026-03-03T10:00:00.000+0000][info][gc] GC(900) Pause Full (Ergonomics) 60M->59M(64M) 10.000ms\n"
+        "[2026-03-03T10:00:05.000+0000][info][gc] GC(901) Pause Full (Ergonomics) 60M->59M(64M) 10.000ms\n"
+        "java.lang.OutOfMemoryError: Java heap space\n");
+    assert_says(finding_of(log, "out-of-memory")->message, "Out of memory at line 3. Its last");
+    unload(log);
 }
 
 static void running_out_of_other_memory_advises_no_larger_heap(void **state) {
@@ -251,8 +267,9 @@ static void long_pauses_are_graded(void **state) {
 
 static void a_long_pause_names_its_phase(void **state) {
     (void)state;
-    struct loaded *log = load_text("[7:0x1000] 9000 ms: pause=400.0 mutator=10.0 gc=mc mark=300.0 mark.roots=20.0 "
-                                   "mark.full_closure=270.0 sweep=60.0 evacuate=30.0\n");
+    struct loaded *log =
+        load_text("[7:0x1000] 9000 ms: pause=400.0 mutator=10.0 gc=mc mark=300.0 mark.roots=20.0 "
+                  "mark.full_closure=270.0 sweep=60.0 evacuate=30.0\n");
     assert_says(finding_of(log, "long-pause")->message, "270 ms of it in the phase \"mark / full_closure\"");
     unload(log);
 }
@@ -262,7 +279,9 @@ static void starved_needs_a_tenth_of_a_second_without_cpu(void **state) {
     static const struct {
         int real_ms, user_ms;
         const char *wanted;
-    } cases[] = {{900, 50, "starved <long-pause"}, {900, 1700, "long-pause"}, {900, 780, "long-pause"},
+    } cases[] = {{900, 50, "starved <long-pause"},
+                 {900, 1700, "long-pause"},
+                 {900, 780, "long-pause"},
                  {210, 120, "long-pause"}};
     for (size_t i = 0; i < VMS_COUNT(cases); i++) {
         struct loaded *log = line(20, 600, 50, 50);
@@ -289,7 +308,8 @@ static void causes_count_from_their_thresholds(void **state) {
     expect(healthy_then(4, VMS_FULL, 5, VMS_FOR_METASPACE), VMS_HEALTHY, "");
     expect(healthy_then(7, VMS_FULL, 5, VMS_FOR_METASPACE), VMS_PROBLEM, "metaspace");
     expect(healthy_then(1, VMS_FULL, 5, VMS_FOR_METASPACE | VMS_LAST_RESORT), VMS_PROBLEM, "metaspace");
-    expect(healthy_then(1, VMS_YOUNG, 300, VMS_EVACUATION_FAILED), VMS_PROBLEM, "evacuation-failure <long-pause");
+    expect(healthy_then(1, VMS_YOUNG, 300, VMS_EVACUATION_FAILED), VMS_PROBLEM,
+           "evacuation-failure <long-pause");
     expect(healthy_then(1, VMS_FULL, 300, VMS_OUTRUN), VMS_PROBLEM, "allocation-stall <long-pause");
     expect(healthy_then(2, VMS_FULL, 5, VMS_DEGRADED), VMS_PROBLEM, "degraded-allocation");
 }
@@ -344,6 +364,18 @@ static void many_streams_give_each_finding_once(void **state) {
     expect(log, VMS_PROBLEM, "leak");
 }
 
+static void a_symptom_is_never_shown_without_its_cause(void **state) {
+    (void)state;
+    struct loaded *log = thrash(80, 0);
+    add_thrash(add_stream(log, &plain_runtime, "worse"), 0, 90, 200, 0);
+    add_thrash(add_stream(log, &plain_runtime, "only busy"), 0, 30, 200, 0);
+    const struct vms_diagnosis *all = diagnose(log);
+    assert_string_equal(all->findings[1].stream->name, "worse");
+    assert_string_equal(all->findings[2].stream->name, "only busy");
+    assert_int_equal(all->repeats, 2);
+    expect(log, VMS_PROBLEM, "heap-pressure! <high-overhead high-overhead");
+}
+
 static void check_advice(const struct vms_advice *row) {
     size_t id = 0;
     while (vms_finding_id(id) && strcmp(vms_finding_id(id), row->finding) != 0)
@@ -370,11 +402,12 @@ int main(void) {
         cmocka_unit_test(a_leak_is_less_sure_with_less_to_go_on),
         cmocka_unit_test(growth_after_young_collections_is_no_leak),
         cmocka_unit_test(one_late_old_collection_does_not_rule_out_a_leak),
-cmocka_unit_test(a_rise_that_later_collections_disprove_is_no_leak),
+        cmocka_unit_test(a_rise_that_later_collections_disprove_is_no_leak),
         cmocka_unit_test(a_leak_may_slow_as_the_heap_fills),
         cmocka_unit_test(pressure_needs_poor_and_costly_collections),
         cmocka_unit_test(symptoms_follow_their_cause),
         cmocka_unit_test(a_crash_report_is_explained_and_no_leak_claimed),
+        cmocka_unit_test(dates_alone_give_no_uptime),
         cmocka_unit_test(running_out_of_other_memory_advises_no_larger_heap),
         cmocka_unit_test(young_too_small_needs_both_cost_and_early_death),
         cmocka_unit_test(overhead_counts_steps_and_a_bad_minute),
@@ -386,6 +419,7 @@ cmocka_unit_test(a_rise_that_later_collections_disprove_is_no_leak),
         cmocka_unit_test(no_clock_means_no_verdict_on_cost),
         cmocka_unit_test(a_launcher_neither_drowns_nor_masks_the_service),
         cmocka_unit_test(many_streams_give_each_finding_once),
+        cmocka_unit_test(a_symptom_is_never_shown_without_its_cause),
         cmocka_unit_test(all_advice_names_real_findings_and_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

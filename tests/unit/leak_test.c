@@ -30,10 +30,24 @@ enum shape {
     SHAPES
 };
 
-static const char *const shape_names[SHAPES] = {
-    "steady", "wandering", "warm-up", "slow warm-up", "step", "two steps", "emptying cache", "sawtooth on a peak",
-    "waves", "last at exit", "leak", "late leak", "leak after warm-up", "leak then exit", "leak in batches",
-    "leak under a cache", "leak to the limit", "leak in one worker"};
+static const char *const shape_names[SHAPES] = {"steady",
+                                                "wandering",
+                                                "warm-up",
+                                                "slow warm-up",
+                                                "step",
+                                                "two steps",
+                                                "emptying cache",
+                                                "sawtooth on a peak",
+                                                "waves",
+                                                "last at exit",
+                                                "leak",
+                                                "late leak",
+                                                "leak after warm-up",
+                                                "leak then exit",
+                                                "leak in batches",
+                                                "leak under a cache",
+                                                "leak to the limit",
+                                                "leak in one worker"};
 
 struct history {
     enum shape shape;

@@ -22,8 +22,8 @@ static inline struct vms_stream *add_stream(struct loaded *log, const struct vms
 }
 
 /* A stop-the-world collection. An old one shows the live heap. A negative time stands for no clock. */
-static inline struct vms_record collection(enum vms_kind kind, double second, double pause_ms, double before_mb,
-                                           double after_mb) {
+static inline struct vms_record collection(enum vms_kind kind, double second, double pause_ms,
+                                           double before_mb, double after_mb) {
     struct vms_record record;
     vms_record_init(&record, VMS_PAUSE_AND_COLLECTION, kind, (struct vms_place){0}, (struct vms_stamp){0});
     record.event.start_ns = vms_scale(second, VMS_SECOND);

@@ -7,16 +7,19 @@ bool vms_find_allocation_stall(const struct vms_inquiry *in, struct vms_draft *d
     const struct vms_group *stalls = &in->survey.stalls, *outrun = vms_flagged(&in->survey, VMS_OUTRUN);
     const struct vms_group *group = stalls->events > 0 ? stalls : outrun;
     int64_t count = group == stalls ? stalls->events : vms_max(outrun->young + outrun->old, 1);
-    if (group->events == 0 || (group == outrun && (outrun->worst_ns < FELT_STALL_NS || outrun->worst->flags & VMS_EVACUATION_FAILED)))
+    if (group->events == 0 || (group == outrun && (outrun->worst_ns < FELT_STALL_NS ||
+                                                   outrun->worst->flags & VMS_EVACUATION_FAILED)))
         return false;
     if (group == stalls)
         VMS_TELL(in, draft, "Threads waited for the collector to free memory %s time%s, for up to %s (%s).",
-                 VMS_NUMBER(count), vms_plural(count), VMS_TIME(group->worst_ns), VMS_PLACE(in, group->worst));
+                 VMS_NUMBER(count), vms_plural(count), VMS_TIME(group->worst_ns),
+                 VMS_PLACE(in, group->worst));
     else
         VMS_TELL(in, draft,
                  "Allocation outran %s collection%s, which had to finish with the program stopped, for up to "
                  "%s (%s).",
-                 VMS_NUMBER(count), vms_plural(count), VMS_TIME(group->worst_ns), VMS_PLACE(in, group->worst));
+                 VMS_NUMBER(count), vms_plural(count), VMS_TIME(group->worst_ns),
+                 VMS_PLACE(in, group->worst));
     if (group == stalls)
         VMS_TELL(in, draft, " The figures for pauses leave these waits out.");
     vms_cite(draft, "count", count);
@@ -30,7 +33,7 @@ bool vms_find_allocation_stall(const struct vms_inquiry *in, struct vms_draft *d
     vms_blame(in, draft, VMS_HEAP_PRESSURE);
     vms_blame(in, draft, VMS_RAN_OUT);
     vms_blame(in, draft, VMS_LEAK);
- if (group == outrun)
- vms_blame(in, draft, VMS_EVACUATION_FAILURE);
+    if (group == outrun)
+        vms_blame(in, draft, VMS_EVACUATION_FAILURE);
     return true;
 }

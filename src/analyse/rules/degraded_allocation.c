@@ -5,10 +5,11 @@ bool vms_find_degraded_allocation(const struct vms_inquiry *in, struct vms_draft
     const struct vms_group *group = vms_flagged(&in->survey, VMS_DEGRADED);
     if (group->events == 0)
         return false;
-    VMS_TELL(in, draft,
-             "The young generation had no room even after a collection, usually because of pinned objects, so "
-             "allocation took a slow path into the old one (%s",
-             VMS_PLACE(in, group->first));
+    VMS_TELL(
+        in, draft,
+        "The young generation had no room even after a collection, usually because of pinned objects, so "
+        "allocation took a slow path into the old one (%s",
+        VMS_PLACE(in, group->first));
     if (group->events > 1)
         VMS_TELL(in, draft, ", and %s more time%s", VMS_NUMBER(group->events - 1),
                  vms_plural(group->events - 1));

@@ -11,8 +11,8 @@ bool vms_find_explicit_gc(const struct vms_inquiry *in, struct vms_draft *draft)
     int64_t requests = vms_max(group->old, group->young);
     if (requests < LEAST_REQUESTS)
         return false;
-    VMS_TELL(in, draft, "The program itself asked for %s collections (the first at %s).", VMS_NUMBER(requests),
-             VMS_PLACE(in, group->first));
+    VMS_TELL(in, draft, "The program itself asked for %s collections (the first at %s).",
+             VMS_NUMBER(requests), VMS_PLACE(in, group->first));
     vms_cite(draft, "collections", requests);
     vms_tell_cost(in, draft, group);
     vms_mark_group(draft, group);

@@ -3,7 +3,7 @@
 
 enum {
     LEAST_NAMED = 3,
- LEAST_HINTED = 5,
+    LEAST_HINTED = 5,
     LEAST_UNNAMED = 10
 };
 static const int64_t SMALL_HEAP_BYTES = 128 * VMS_MB;
@@ -16,10 +16,11 @@ static bool is_implied(const struct vms_inquiry *in, int64_t count) {
     /* A log that gives causes would have named this one at least now and then. */
     if (!example || (!hinted && example->cause))
         return false;
-    return count >= (hinted ? LEAST_HINTED : LEAST_UNNAMED) && (double)count > 0.3 * (double)in->survey.old.old &&
-           vms_per_second(in, count) >= 0.5 && in->growth.trend.shape == VMS_SHAPE_LEVEL &&
-           in->stats->sizes[VMS_LIVE].max <= SMALL_HEAP_BYTES && !in->found[VMS_HEAP_PRESSURE] &&
-           !in->found[VMS_RAN_OUT] && vms_has_advice(in->stream, "external-memory", "implied");
+    return count >= (hinted ? LEAST_HINTED : LEAST_UNNAMED) &&
+           (double)count > 0.3 * (double)in->survey.old.old && vms_per_second(in, count) >= 0.5 &&
+           in->growth.trend.shape == VMS_SHAPE_LEVEL && in->stats->sizes[VMS_LIVE].max <= SMALL_HEAP_BYTES &&
+           !in->found[VMS_HEAP_PRESSURE] && !in->found[VMS_RAN_OUT] &&
+           vms_has_advice(in->stream, "external-memory", "implied");
 }
 
 bool vms_find_external_memory(const struct vms_inquiry *in, struct vms_draft *draft) {
@@ -27,17 +28,19 @@ bool vms_find_external_memory(const struct vms_inquiry *in, struct vms_draft *dr
     const struct vms_group *unprompted = &in->survey.unprompted;
     int64_t all = in->survey.old.old, count = named->old;
     if (count >= LEAST_NAMED && (double)count > 0.3 * (double)all) {
-        VMS_TELL(in, draft, "Memory held outside the heap set off %s of %s old collections (the first at %s).",
+        VMS_TELL(in, draft,
+                 "Memory held outside the heap set off %s of %s old collections (the first at %s).",
                  VMS_NUMBER(count), VMS_NUMBER(all), VMS_PLACE(in, named->first));
         vms_tell_cost(in, draft, named);
     } else if (is_implied(in, unprompted->old + named->old)) {
         group = unprompted;
         count += unprompted->old;
-        VMS_TELL(in, draft,
-                 "%s full collections in %s ran on a heap that stayed near %s (the first at %s), which points "
-                 "to memory held outside it.",
-                 VMS_NUMBER(count), VMS_TIME(in->stats->span_ns), VMS_SIZE(in->stats->sizes[VMS_LIVE].last),
-                 VMS_PLACE(in, unprompted->first));
+        VMS_TELL(
+            in, draft,
+            "%s full collections in %s ran on a heap that stayed near %s (the first at %s), which points "
+            "to memory held outside it.",
+            VMS_NUMBER(count), VMS_TIME(in->stats->span_ns), VMS_SIZE(in->stats->sizes[VMS_LIVE].last),
+            VMS_PLACE(in, unprompted->first));
         if (named->events > 0)
             VMS_TELL(in, draft, " The log names that as the cause of %s collection%s.",
                      VMS_NUMBER(named->events), vms_plural(named->events));

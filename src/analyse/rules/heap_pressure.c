@@ -15,15 +15,18 @@ bool vms_find_heap_pressure(const struct vms_inquiry *in, struct vms_draft *draf
     bool has_goal = vms_stream_has(in->stream, VMS_GOAL);
     if (has_goal)
         VMS_TELL(in, draft,
-                 "The heap has no room to grow: for %s collections in a row (%s to %s) its goal was %s%s above the %s that is live.",
-                 VMS_NUMBER(run->count), VMS_PLACE(in, run->first), VMS_PLACE(in, run->last), room < 0.01 ? "hardly" : "only ", room < 0.01 ? "" : VMS_SHARE(room),
- VMS_SIZE(run->live_bytes));
- else
-        VMS_TELL(in, draft,
-                 "The heap is nearly full: %s full collections in a row (%s to %s) freed %s of it on average, "
-                 "and left %s live.",
-                 VMS_NUMBER(run->count), VMS_PLACE(in, run->first), VMS_PLACE(in, run->last), VMS_SHARE(room),
+                 "The heap has no room to grow: for %s collections in a row (%s to %s) its goal was %s%s "
+                 "above the %s that is live.",
+                 VMS_NUMBER(run->count), VMS_PLACE(in, run->first), VMS_PLACE(in, run->last),
+                 room < 0.01 ? "hardly" : "only ", room < 0.01 ? "" : VMS_SHARE(room),
                  VMS_SIZE(run->live_bytes));
+    else
+        VMS_TELL(
+            in, draft,
+            "The heap is nearly full: %s full collections in a row (%s to %s) freed %s of it on average, "
+            "and left %s live.",
+            VMS_NUMBER(run->count), VMS_PLACE(in, run->first), VMS_PLACE(in, run->last), VMS_SHARE(room),
+            VMS_SIZE(run->live_bytes));
     if (!isnan(cost))
         VMS_TELL(in, draft, " Collecting took %s of %s %s.", VMS_SHARE(cost),
                  has_goal ? "the CPU for" : "those", VMS_TIME(vms_scale(run->elapsed_ns, 1)));
@@ -37,7 +40,8 @@ bool vms_find_heap_pressure(const struct vms_inquiry *in, struct vms_draft *draf
     vms_cite_ratio(draft, has_goal ? "cpu_share" : "time_share", cost);
     vms_mark_group(draft, &(struct vms_group){.first = run->first, .last = run->last});
     draft->finding.severity = cost > 0.5 && run->elapsed_ns >= VMS_SECOND ? VMS_CRITICAL : VMS_WARNING;
-    draft->finding.headline = in->found[VMS_LEAK] ? "The heap has filled up, possibly from a leak." : "The heap is too small for what the program keeps in it.";
+    draft->finding.headline = in->found[VMS_LEAK] ? "The heap has filled up, possibly from a leak."
+                                                  : "The heap is too small for what the program keeps in it.";
     if (vms_blame(in, draft, VMS_LEAK))
         draft->situation = "leak";
     vms_blame(in, draft, VMS_RAN_OUT);

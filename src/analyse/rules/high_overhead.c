@@ -26,7 +26,8 @@ static void list_other_costs(const struct vms_inquiry *in, struct other_cost cos
 }
 
 static int64_t paused_ns(const struct vms_survey *survey) {
-    return vms_add(survey->young.total_ns, survey->old.total_ns) - vms_flagged(survey, VMS_DIAGNOSTIC)->total_ns;
+    return vms_add(survey->young.total_ns, survey->old.total_ns) -
+           vms_flagged(survey, VMS_DIAGNOSTIC)->total_ns;
 }
 
 /* Gives the share, having told of it if it is high. */
@@ -41,10 +42,12 @@ static double tell_whole_log(const struct vms_inquiry *in, struct vms_draft *dra
         return share;
 
     if (cpu_share > share)
-        VMS_TELL(in, draft, "The collector used %s of the CPU over %s, and held up the program for at least %s",
+        VMS_TELL(in, draft,
+                 "The collector used %s of the CPU over %s, and held up the program for at least %s",
                  VMS_SHARE(cpu_share), VMS_TIME(in->stats->span_ns), VMS_SHARE(share));
     else
-        VMS_TELL(in, draft, "Collecting took at least %s of %s", VMS_SHARE(share), VMS_TIME(in->stats->span_ns));
+        VMS_TELL(in, draft, "Collecting took at least %s of %s", VMS_SHARE(share),
+                 VMS_TIME(in->stats->span_ns));
     VMS_TELL(in, draft, "%s: %s in pauses", cpu_share > share ? " of the time" : "", VMS_TIME(pause_ns));
     for (size_t i = 0; i < OTHER_COSTS; i++) {
         if (costs[i].ns > total_ns / 50) {
@@ -109,7 +112,8 @@ static void find_cause(const struct vms_inquiry *in, struct vms_draft *draft) {
         {VMS_EXTERNAL_MEMORY, survey->old.total_ns},
         {VMS_LARGE_OBJECTS, vms_flagged(survey, VMS_FOR_LARGE_OBJECT)->total_ns},
         {VMS_YOUNG_TOO_SMALL, survey->young.total_ns},
-        {VMS_EVACUATION_FAILURE, vms_add(vms_flagged(survey, VMS_EVACUATION_FAILED)->total_ns, survey->old.total_ns)},
+        {VMS_EVACUATION_FAILURE,
+         vms_add(vms_flagged(survey, VMS_EVACUATION_FAILED)->total_ns, survey->old.total_ns)},
         {VMS_DEGRADED_ALLOCATION, survey->old.total_ns},
         {VMS_STARVED, survey->cpu_waits.total_ns},
     };
@@ -127,7 +131,7 @@ bool vms_find_high_overhead(const struct vms_inquiry *in, struct vms_draft *draf
     if (!draft->finding.message)
         return false;
     int64_t span_ns = in->stats->span_ns;
-    draft->finding.severity = span_ns < VMS_SECOND                                  ? VMS_INFO
+    draft->finding.severity = span_ns < VMS_SECOND                                   ? VMS_INFO
                               : share > CRITICAL_SHARE && span_ns >= 10 * VMS_SECOND ? VMS_CRITICAL
                                                                                      : VMS_WARNING;
     draft->finding.headline = span_ns < VMS_SECOND ? "GC is costly here, but the log covers under a second."

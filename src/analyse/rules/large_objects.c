@@ -11,8 +11,8 @@ bool vms_find_large_objects(const struct vms_inquiry *in, struct vms_draft *draf
     int64_t count = vms_max(group->old, group->young);
     if (count < LEAST_COLLECTIONS || (double)count <= 0.3 * (double)in->survey.old.old)
         return false;
-    VMS_TELL(in, draft, "Allocating large objects set off %s collections (the first at %s).", VMS_NUMBER(count),
-             VMS_PLACE(in, group->first));
+    VMS_TELL(in, draft, "Allocating large objects set off %s collections (the first at %s).",
+             VMS_NUMBER(count), VMS_PLACE(in, group->first));
     vms_cite(draft, "collections", count);
     vms_tell_cost(in, draft, group);
     if (vms_stream_has(in->stream, VMS_LARGE_BEFORE))

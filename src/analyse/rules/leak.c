@@ -78,7 +78,8 @@ static void tell_rise(const struct vms_inquiry *in, struct vms_draft *draft, dou
 }
 
 /* Gives the time left, or absent. */
-static int64_t tell_time_left(const struct vms_inquiry *in, struct vms_draft *draft, double bytes_per_second) {
+static int64_t tell_time_left(const struct vms_inquiry *in, struct vms_draft *draft,
+                              double bytes_per_second) {
     int64_t limit = in->stream->heap_limit_bytes;
     if (!vms_known(limit) || in->growth.slowed_at)
         return VMS_ABSENT;

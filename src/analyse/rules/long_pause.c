@@ -30,8 +30,9 @@ static struct culprit longest_phase(const struct vms_inquiry *in, const struct v
         }
     }
     if (chosen && chosen->parent)
-        culprit.name = vms_arena_printf(in->arena, "%s / %s",
-                                        vms_name_text(in->timeline, vms_stream_phase(in->stream, chosen->parent)->name), culprit.name);
+        culprit.name = vms_arena_printf(
+            in->arena, "%s / %s",
+            vms_name_text(in->timeline, vms_stream_phase(in->stream, chosen->parent)->name), culprit.name);
     return culprit;
 }
 
@@ -60,8 +61,8 @@ static void tell_pause(const struct vms_inquiry *in, struct vms_draft *draft, co
     if (!named)
         culprit = longest_part(in, pause);
     if (culprit.ns >= pause->duration_ns / 4) {
-        VMS_TELL(in, draft, named ? ", %s of it in the phase \"%s\"" : ", %s of it in %s", VMS_TIME(culprit.ns),
-                 culprit.name);
+        VMS_TELL(in, draft, named ? ", %s of it in the phase \"%s\"" : ", %s of it in %s",
+                 VMS_TIME(culprit.ns), culprit.name);
         vms_cite_ms(draft, "phase_ms", culprit.ns);
     }
     VMS_TELL(in, draft, ".");
@@ -75,7 +76,8 @@ static void find_cause(const struct vms_inquiry *in, struct vms_draft *draft, co
                   {VMS_FOR_EXTERNAL, VMS_EXTERNAL_MEMORY}, {VMS_EVACUATION_FAILED, VMS_EVACUATION_FAILURE},
                   {VMS_OUTRUN, VMS_ALLOCATION_STALL},      {VMS_FOR_LARGE_OBJECT, VMS_LARGE_OBJECTS},
                   {VMS_DEGRADED, VMS_DEGRADED_ALLOCATION}};
-    int64_t cpu_ns = vms_add(vms_fact(in->stream, pause, VMS_USER_NS), vms_fact(in->stream, pause, VMS_SYSTEM_NS));
+    int64_t cpu_ns =
+        vms_add(vms_fact(in->stream, pause, VMS_USER_NS), vms_fact(in->stream, pause, VMS_SYSTEM_NS));
     if (vms_known(cpu_ns) && cpu_ns < pause->duration_ns / 2)
         vms_blame(in, draft, VMS_STARVED);
     for (size_t i = 0; i < VMS_COUNT(causes); i++)

@@ -25,7 +25,8 @@ bool vms_find_metaspace(const struct vms_inquiry *in, struct vms_draft *draft) {
     if (!exhausted && count <= START_UP_COLLECTIONS && !(late && group->full > LATE_COLLECTIONS))
         return false;
 
-    VMS_TELL(in, draft, "Class metadata set off %s collection%s (the first at %s)", VMS_NUMBER(count), vms_plural(count), VMS_PLACE(in, group->first));
+    VMS_TELL(in, draft, "Class metadata set off %s collection%s (the first at %s)", VMS_NUMBER(count),
+             vms_plural(count), VMS_PLACE(in, group->first));
     if (exhausted)
         VMS_TELL(in, draft, ", and there was no room for more (%s)", VMS_PLACE(in, exhausted));
     VMS_TELL(in, draft, ".");
@@ -42,6 +43,7 @@ bool vms_find_metaspace(const struct vms_inquiry *in, struct vms_draft *draft) {
     vms_mark_group(draft, group);
     draft->situation = exhausted ? "exhausted" : NULL;
     draft->finding.severity = exhausted || group->full > LATE_COLLECTIONS ? VMS_WARNING : VMS_INFO;
-    draft->finding.headline = exhausted ? "The space for class metadata is full." : "Loading classes is setting off collections.";
+    draft->finding.headline =
+        exhausted ? "The space for class metadata is full." : "Loading classes is setting off collections.";
     return true;
 }

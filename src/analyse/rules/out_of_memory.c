@@ -31,7 +31,8 @@ static void tell_last_collection(const struct vms_inquiry *in, struct vms_draft 
     else
         VMS_TELL(in, draft, " freed %s of %s", VMS_SIZE(freed), VMS_SIZE(before));
     bool in_use = vms_is_old(last) && freed < before / 10;
-    VMS_TELL(in, draft, in_use ? ": the heap was at its limit, and full of objects that the program still held." : ".");
+    VMS_TELL(in, draft,
+             in_use ? ": the heap was at its limit, and full of objects that the program still held." : ".");
     vms_cite(draft, "heap_before_bytes", before);
     vms_cite(draft, "heap_after_bytes", after);
     draft->finding.first = last;
@@ -44,11 +45,13 @@ static void tell_last_moments(const struct vms_inquiry *in, struct vms_draft *dr
     double share = vms_share_of_log(in, report->total_ns);
     if (report->events < 2 || !(share > 0.5))
         return;
-    VMS_TELL(in, draft, " Collections took %s of its last %s.", VMS_SHARE(share), VMS_TIME(in->stats->span_ns));
+    VMS_TELL(in, draft, " Collections took %s of its last %s.", VMS_SHARE(share),
+             VMS_TIME(in->stats->span_ns));
     vms_cite_ratio(draft, "pause_share", share);
 }
 
-static void tell_other_memory(const struct vms_inquiry *in, struct vms_draft *draft, const struct vms_event *death) {
+static void tell_other_memory(const struct vms_inquiry *in, struct vms_draft *draft,
+                              const struct vms_event *death) {
     if (death->flags & VMS_FOR_METASPACE) {
         VMS_TELL(in, draft, " What filled up was the space for class metadata, not the heap.");
         draft->situation = "metaspace";
@@ -71,10 +74,12 @@ bool vms_find_out_of_memory(const struct vms_inquiry *in, struct vms_draft *draf
     draft->finding.first = draft->finding.last = death;
     vms_mark(draft, death);
 
-    int64_t uptime_ns = in->stream->clock == VMS_RUNTIME_CLOCK ? vms_end_ns(death) : VMS_ABSENT;
+    /* A clock that was made from the dates in a log counts from its first line, not from the start. */
+    bool dated = in->stream->wall_origin.kind != VMS_STAMP_NONE && !in->stream->wall_is_estimate;
+    int64_t uptime_ns = in->stream->clock == VMS_RUNTIME_CLOCK && !dated ? vms_end_ns(death) : VMS_ABSENT;
     VMS_TELL(in, draft, "Out of memory at %s", VMS_PLACE(in, death));
     if (uptime_ns > 0)
-        VMS_TELL(in, draft, ", about %s after the process started", VMS_TIME(uptime_ns));
+        VMS_TELL(in, draft, ", about %s into the run", VMS_TIME(uptime_ns));
     VMS_TELL(in, draft, ".");
     vms_cite_ms(draft, "uptime_ms", uptime_ns);
     if (!vms_heap_ran_out(&in->survey)) {

@@ -9,9 +9,11 @@ bool vms_find_starved(const struct vms_inquiry *in, struct vms_draft *draft) {
     VMS_TELL(in, draft,
              "A pause of %s (%s) used %s%s CPU time: for the rest, the collector was waiting for a CPU, "
              "for swap or for a disk.",
-             VMS_TIME(waits->worst->duration_ns), VMS_PLACE(in, waits->worst), cpu_ns ? VMS_TIME(cpu_ns) : "almost no", cpu_ns ? " of" : "");
+             VMS_TIME(waits->worst->duration_ns), VMS_PLACE(in, waits->worst),
+             cpu_ns ? VMS_TIME(cpu_ns) : "almost no", cpu_ns ? " of" : "");
     if (waits->events > 1)
-        VMS_TELL(in, draft, " %s pauses lost %s that way.", VMS_NUMBER(waits->events), VMS_TIME(waits->total_ns));
+        VMS_TELL(in, draft, " %s pauses lost %s that way.", VMS_NUMBER(waits->events),
+                 VMS_TIME(waits->total_ns));
     vms_cite(draft, "pauses", waits->events);
     vms_cite_ms(draft, "real_ms", real_ns);
     vms_cite_ms(draft, "cpu_ms", cpu_ns);

@@ -22,8 +22,9 @@ static void tell_of_time(const struct vms_inquiry *in, struct vms_draft *draft) 
         draft->finding.headline = "No pause is very long, but this log cannot tell what GC costs in all.";
     } else if (gaps & (VMS_LACKS_YOUNG | VMS_LACKS_SINGLE_PAUSES)) {
         bool young = gaps & VMS_LACKS_YOUNG;
-        VMS_TELL(in, draft, young ? "This log leaves out young collections, which may cost more than those in it."
-                                  : "This log gives some pauses only as sums, which may hide a long one.");
+        VMS_TELL(in, draft,
+                 young ? "This log leaves out young collections, which may cost more than those in it."
+                       : "This log gives some pauses only as sums, which may hide a long one.");
         tell_remedy(in, draft, young ? VMS_LACKS_YOUNG : VMS_LACKS_SINGLE_PAUSES);
         draft->finding.headline = "Nothing here is serious, but this log cannot show everything.";
     }
@@ -35,14 +36,18 @@ static void tell_of_heap(const struct vms_inquiry *in, struct vms_draft *draft) 
         return;
     const struct vms_range *live = &in->stats->sizes[VMS_LIVE];
     if (shape == VMS_SHAPE_UNSETTLED)
-        VMS_TELL(in, draft,
-                 " The live heap grew to %s, but not steadily or for long enough to tell a leak from warming up "
-                 "or a rise in load.",
-                 VMS_SIZE(live->max));
+        VMS_TELL(
+            in, draft,
+            " The live heap grew to %s, but not steadily or for long enough to tell a leak from warming up "
+            "or a rise in load.",
+            VMS_SIZE(live->max));
     else if (live->count == 0)
-        VMS_TELL(in, draft, " No collection here gives the live heap, so there is no telling whether it grows.");
+        VMS_TELL(in, draft,
+                 " No collection here gives the live heap, so there is no telling whether it grows.");
     else if (live->count >= 3)
-        VMS_TELL(in, draft, " The collections that give the live heap cover too little of the log to tell whether it grows.");
+        VMS_TELL(
+            in, draft,
+            " The collections that give the live heap cover too little of the log to tell whether it grows.");
     else
         VMS_TELL(in, draft, " Only %s collection%s the live heap: too few to tell whether it grows.",
                  VMS_NUMBER(live->count), live->count == 1 ? " gives" : "s give");
@@ -52,7 +57,7 @@ static void tell_of_heap(const struct vms_inquiry *in, struct vms_draft *draft) 
         VMS_TELL(in, draft, " The heap did grow to %s, but that may be garbage that has yet to be collected.",
                  VMS_SIZE(after->points[after->count - 1].bytes));
     vms_cite(draft, "live_collections", live->count);
-    draft->situation = vms_heap_ran_out(&in->survey) ? "died" : "live";
+    draft->situation = "live";
     if (in->stream->gaps & VMS_LACKS_SIZES)
         tell_remedy(in, draft, VMS_LACKS_SIZES);
     if (!draft->finding.headline)
@@ -62,15 +67,19 @@ static void tell_of_heap(const struct vms_inquiry *in, struct vms_draft *draft) 
 bool vms_find_too_little_data(const struct vms_inquiry *in, struct vms_draft *draft) {
     int64_t collections = in->stats->collections;
     if (vms_is_crash_report(in)) {
-        VMS_TELL(in, draft,
-                 "A crash report shows only the last moments, so it cannot tell a leak from a heap that is too "
-                 "small for the work.");
+        VMS_TELL(
+            in, draft,
+            "A crash report shows only the last moments, so it cannot tell a leak from a heap that is too "
+            "small for the work.");
         draft->situation = "crash";
     } else if (in->stream->gaps & VMS_LACKS_IDENTITY) {
-        VMS_TELL(in, draft, "This log mixes several heaps, so it cannot show a leak or GC's share of the time.");
+        VMS_TELL(in, draft,
+                 "This log mixes several heaps, so it cannot show a leak or GC's share of the time.");
         tell_remedy(in, draft, VMS_LACKS_IDENTITY);
     } else if (in->stream->gaps & VMS_LACKS_SINGLE_PAUSES && in->stream->clock == VMS_NO_CLOCK) {
-        VMS_TELL(in, draft, "This log gives only totals, so it cannot show single pauses, a leak or GC's share of the time.");
+        VMS_TELL(
+            in, draft,
+            "This log gives only totals, so it cannot show single pauses, a leak or GC's share of the time.");
         tell_remedy(in, draft, VMS_LACKS_SINGLE_PAUSES);
     } else if (vms_is_brief(in) && !in->found[VMS_LEAK]) {
         VMS_TELL(in, draft, "%s collection%s%s%s %s too few to show a leak or GC's share of the time.",
@@ -82,6 +91,8 @@ bool vms_find_too_little_data(const struct vms_inquiry *in, struct vms_draft *dr
     }
     if (!draft->finding.message)
         return false;
+    if (vms_heap_ran_out(&in->survey) && !vms_is_crash_report(in))
+        draft->situation = "died";
     if (!draft->finding.headline)
         draft->finding.headline = "This log cannot tell whether GC is your problem.";
     vms_cite(draft, "collections", collections);

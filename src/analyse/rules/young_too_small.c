@@ -39,7 +39,8 @@ bool vms_find_young_too_small(const struct vms_inquiry *in, struct vms_draft *dr
     VMS_TELL(in, draft, "%s young collections took %s of the time, one every %s,", VMS_NUMBER(young->young),
              VMS_SHARE(share), VMS_TIME(in->stats->span_ns / young->young));
     if (died >= DYING_SHARE)
-        VMS_TELL(in, draft, " and %s of what they kept was dead by the next old collection.", VMS_SHARE(died));
+        VMS_TELL(in, draft, " and %s of what they kept was dead by the next old collection.",
+                 VMS_SHARE(died));
     else
         VMS_TELL(in, draft, " and the heap did not grow, so what they kept soon died.");
     VMS_TELL(in, draft, " With more room, less of it would be copied.");

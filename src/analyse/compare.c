@@ -6,6 +6,7 @@
 #define CHANCE 0.05
 #define NOTABLE_RATIO 1.1 /* With noise unknown, smaller changes are not worth a mention. */
 #define UNEQUAL_SPANS 1.25
+#define FEW_LIVE_READINGS 5
 
 const char *vms_judgement_word(enum vms_judgement judgement) {
     static const char *const words[] = {"not compared", "noise unknown", "not proven", "better",
@@ -128,6 +129,7 @@ struct survey {
     size_t failed, most_streams;
     int64_t damaged;
     double mean_span_ns; /* NAN if a run has no clock. */
+    bool has_few_live_readings;
     const char *runtime;
 };
 
@@ -138,6 +140,7 @@ static struct survey survey_of(struct vms_side side) {
         survey.most_streams = trial->streams > survey.most_streams ? trial->streams : survey.most_streams;
         survey.damaged = vms_add(survey.damaged, trial->damaged);
         survey.mean_span_ns += vms_known(trial->span_ns) ? (double)trial->span_ns / (double)side.count : NAN;
+        survey.has_few_live_readings |= trial->live_readings < FEW_LIVE_READINGS;
         survey.runtime = survey.runtime ? survey.runtime : trial->runtime;
     }
     return survey;
@@ -164,6 +167,8 @@ static void add_notes(struct vms_comparison *comparison) {
              "longest pause grow with time.",
              vms_format_duration(vms_scale(a.mean_span_ns, 1)).text,
              vms_format_duration(vms_scale(b.mean_span_ns, 1)).text);
+    if (comparison->contrasts[VMS_METRIC_LIVE].leaning >= VMS_BETTER && (a.has_few_live_readings || b.has_few_live_readings))
+        note(comparison, "Few collections showed the live heap, so its change may only reflect when they came.");
     if (a.runtime && b.runtime && strcmp(a.runtime, b.runtime) != 0)
         note(comparison, "A is %s and B is %s, which count pauses and sizes differently.", a.runtime,
              b.runtime);

@@ -48,6 +48,7 @@ static void take_streams(struct vms_trial *trial, const struct vms_analysis *ana
     int64_t *values = trial->values;
     trial->runtime = busiest->stream->runtime->title;
     trial->span_ns = busiest->span_ns;
+    trial->live_readings = busiest->sizes[VMS_LIVE].count;
     values[VMS_METRIC_COLLECTIONS] = analysis->collections;
     values[VMS_METRIC_PAUSE_TOTAL] = analysis->pause_total_ns;
     values[VMS_METRIC_PAUSE_MAX] = analysis->pause_max_ns;

@@ -55,6 +55,7 @@ struct vms_trial {
     const char *runtime;              /* The busiest stream's title; or NULL. */
     int64_t values[VMS_METRIC_COUNT]; /* Any may be absent. */
     int64_t span_ns, damaged;
+    int64_t live_readings; /* The collections that showed the live heap. */
     size_t streams;
     bool failed;
     const char **findings; /* The ids of its warnings and worse, once each. */

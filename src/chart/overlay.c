@@ -17,7 +17,7 @@ static const struct curve {
     } source;
     enum vms_fact fact;
 } curves[VMS_OVERLAY_CHARTS] = {
-    {"paused", "Pause time so far", "Lower is better; a step is a long pause.", .source = PAUSED_SO_FAR},
+    {"paused", "Pause time so far", "All pauses up to each moment, added up.", .source = PAUSED_SO_FAR},
     {"percentiles", .source = FROM_CATALOGUE},
     {"mmu", .source = FROM_CATALOGUE},
     {"live", "Live heap", "What full collections could not free.", LOWEST_OF_FACT, VMS_LIVE},

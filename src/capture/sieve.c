@@ -54,13 +54,6 @@ void vms_sieve_flush(struct vms_sieve *sieve) {
     sieve->held_count = 0;
 }
 
-static bool starts_record(const struct vms_sieve *sieve, struct vms_span bytes) {
-    struct fit fit = best_fit(sieve, bytes);
-    if (fit.len == bytes.len)
-        return fit.len >= SHORTEST_START;
-    return !sieve->whole_writes && (fit.complete || fit.numbers >= SURE_AFTER);
-}
-
 /* A logger's line starts with a date, whose digits would pass for the record's. Gives the length up to one
  * that starts within `len` bytes, or `len`. */
 static size_t before_date(struct vms_span bytes, size_t len) {
@@ -74,6 +67,15 @@ static size_t before_date(struct vms_span bytes, size_t len) {
             return at;
     }
     return len;
+}
+
+static bool starts_record(const struct vms_sieve *sieve, struct vms_span bytes) {
+    struct fit fit = best_fit(sieve, bytes);
+    if (fit.len == bytes.len)
+        return fit.len >= SHORTEST_START;
+    size_t undated = before_date(bytes, fit.len);
+    return !sieve->whole_writes &&
+           (fit.complete || fit.numbers >= SURE_AFTER || (undated < fit.len && undated >= SHORTEST_START));
 }
 
 /* Adds the start of `bytes` to the record that is held, and returns how much that was. */

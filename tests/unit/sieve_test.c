@@ -1,4 +1,5 @@
 /* sieve_test.c - taking Go's records out of a stream that the program writes to as well. */
+#include "base/memory.h"
 #include "capture/sieve.h"
 #include "support.h"
 #include "timeline/switch.h"
@@ -81,6 +82,19 @@ static void on_a_terminal_writes_may_run_together(void **state) {
     check(false, vms_span_of(HEAD "2026/12/25 10:00:00 ready\n" TAIL), RECORD, "2026/12/25 10:00:00 ready\n");
 }
 
+static void on_a_terminal_a_dated_line_may_follow_every_write(void **state) {
+    (void)state;
+    struct vms_arena arena = {0};
+    const char *line = "2026/12/25 10:00:00 ready\n", *mixed = "", *passed = "";
+    for (struct vms_span writes = vms_span_of(HEAD "|" TAIL), write;
+         vms_take_through(&writes, "|", &write);) {
+        mixed = vms_arena_printf(&arena, "%s%.*s%s", mixed, VMS_SPAN_ARGS(write), line);
+        passed = vms_arena_printf(&arena, "%s%s", passed, line);
+    }
+    check(false, vms_span_of(vms_arena_printf(&arena, "%s\n", mixed)), RECORD, passed);
+    vms_arena_free(&arena);
+}
+
 static void a_record_cut_short_goes_to_the_log_alone(void **state) {
     (void)state;
     check_both("gc |1| @|0.5|" HEAD "|" TAIL, "gc 1 @0.5\n" RECORD, "");
@@ -107,6 +121,7 @@ int main(void) {
         cmocka_unit_test(passes_text_that_only_starts_like_a_record),
         cmocka_unit_test(a_line_between_any_two_writes_is_passed_whole),
         cmocka_unit_test(on_a_terminal_writes_may_run_together),
+        cmocka_unit_test(on_a_terminal_a_dated_line_may_follow_every_write),
         cmocka_unit_test(a_record_cut_short_goes_to_the_log_alone),
         cmocka_unit_test(endless_digits_overflow_nothing),
     };

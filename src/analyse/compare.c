@@ -167,8 +167,10 @@ static void add_notes(struct vms_comparison *comparison) {
              "longest pause grow with time.",
              vms_format_duration(vms_scale(a.mean_span_ns, 1)).text,
              vms_format_duration(vms_scale(b.mean_span_ns, 1)).text);
-    if (comparison->contrasts[VMS_METRIC_LIVE].leaning >= VMS_BETTER && (a.has_few_live_readings || b.has_few_live_readings))
-        note(comparison, "Few collections showed the live heap, so its change may only reflect when they came.");
+    if (comparison->contrasts[VMS_METRIC_LIVE].leaning >= VMS_BETTER &&
+        (a.has_few_live_readings || b.has_few_live_readings))
+        note(comparison,
+             "Few collections showed the live heap, so its change may only reflect when they came.");
     if (a.runtime && b.runtime && strcmp(a.runtime, b.runtime) != 0)
         note(comparison, "A is %s and B is %s, which count pauses and sizes differently.", a.runtime,
              b.runtime);
@@ -184,7 +186,8 @@ bool vms_compare(struct vms_side a, struct vms_side b, struct vms_comparison *co
     comparison->conclusion =
         has_too_few_runs(comparison) ? VMS_UNTESTED : conclusion_of(comparison->contrasts);
     label_sides(comparison);
-    for (int s = 0; s < 2; s++)
+    /* A side with no log has no findings, which is not the same as being free of them. */
+    for (int s = 0; s < 2 && comparison->contrasts[VMS_METRIC_COLLECTIONS].judgement != VMS_NOT_COMPARED; s++)
         for (size_t i = 0; i < comparison->sides[s].count; i++)
             for (size_t k = 0; k < comparison->sides[s].trials[i].finding_count; k++)
                 tally_finding(comparison, comparison->sides[s].trials[i].findings[k], s);

@@ -49,13 +49,12 @@ bool vms_can_write_later(const char *path) {
     return false;
 }
 
-static void explain_empty_run(const struct vms_captured *captured) {
+static void explain_empty_run(struct vms_page *page, const struct vms_captured *captured) {
     static const char *const obstacles[] = {
-        [VMS_NO_OBSTACLE] =
-            "The command started no runtime that vmscope can reach: Node, Deno, Bun, jsc, "
-            "SpiderMonkey, Mono, Java, Go, Ruby or Boehm. Logging does not follow a command "
-            "through sudo, ssh, docker or env -i; put vmscope inside those. If a script starts a "
-            "Go program, add --go. Ruby needs a vmscope that was built with its headers.",
+        [VMS_NO_OBSTACLE] = "No process turned out to be Node, Deno, Bun, jsc, SpiderMonkey, Mono, Java, Go, "
+                            "Ruby or a Boehm program. Logging does not follow a command through sudo, su, "
+                            "ssh, docker or env -i: put vmscope inside those. If a script starts a Go "
+                            "program, add --go. For Ruby, vmscope must be built with its headers.",
         [VMS_STATIC] =
             "The program is statically linked, so its log cannot be turned on from outside. Turn it "
             "on with the runtime's own option, and give vmscope the output.",
@@ -66,15 +65,14 @@ static void explain_empty_run(const struct vms_captured *captured) {
             "The program is built for another word size or C library than vmscope is. Turn its log "
             "on with the runtime's own option, and give vmscope the output.",
     };
-    struct vms_page page = vms_terminal_page(stderr, false);
     const struct vms_run *run = &captured->ending.run;
     if (run->logged)
         vms_page_paragraph(
-            &page, VMS_PLAIN,
+            page, VMS_PLAIN,
             "vmscope: ", "No collections: the %s log was on, but shows none in the %s that the command ran.",
             run->logged, vms_format_duration(run->wall_ns).text);
     else
-        vms_page_paragraph(&page, VMS_PLAIN, "vmscope: ", "Nothing was captured. %s",
+        vms_page_paragraph(page, VMS_PLAIN, "vmscope: ", "Nothing was captured. %s",
                            obstacles[captured->obstacle]);
 }
 
@@ -84,23 +82,39 @@ int vms_exit_by_signal(int signal_number) {
     return EXIT_BY_SIGNAL + signal_number;
 }
 
+/* With no collections there may still be a JIT profile to show. */
+static void write_report(const struct vms_logs *logs, const struct vms_captured *captured, bool has_jit,
+                         const char *path) {
+    if (!logs->timeline.streams.count && !has_jit)
+        vms_say("%s was not written: there is nothing to report", path);
+    else if (!logs->timeline.streams.count ? vms_jit_report(captured->folder, path) == VMS_EXIT_OK
+                                           : vms_report_write(logs, captured->ending.run.command, path))
+        vms_say("wrote %s", path);
+}
+
 static void give_verdict(const struct vms_arguments *arguments, const struct vms_captured *captured) {
     const char *report = vms_argument(arguments, &vms_option_report);
-    struct vms_logs logs = {0};
+    bool wants_jit = vms_argument(arguments, &option_jit),
+         has_jit = wants_jit && vms_is_jit_input(captured->folder);
+    struct vms_page page = vms_terminal_page(stderr, false);
     if (isatty(STDERR_FILENO))
         putc('\n', stderr); /* The cursor may stand after a prompt, or after ^C. */
-    if (vms_logs_read(arguments, &captured->folder, 1, VMS_MAY_BE_EMPTY | (report ? VMS_WITH_PHASES : 0),
-                      &logs)) {
-        struct vms_page page = vms_terminal_page(stderr, false);
-        if (logs.timeline.streams.count)
-            vms_render_summary(&page, &logs.analysis, VMS_SUMMARY_BRIEF);
-        else
-            explain_empty_run(captured);
-        if (report && !logs.timeline.streams.count)
-            vms_say("%s was not written: there is nothing to report", report);
-        else if (report && vms_report_write(&logs, captured->ending.run.command, report))
-            vms_say("wrote %s", report);
-    }
+
+    struct vms_logs logs = {0};
+    bool read = vms_logs_read(arguments, &captured->folder, 1,
+                              VMS_MAY_BE_EMPTY | (report ? VMS_WITH_PHASES : 0), &logs);
+    /* Some runtimes open their log with a heading, which makes a stream with nothing in it. */
+    if (read && (logs.analysis.collections > 0 || logs.analysis.pauses > 0 ||
+                 logs.analysis.diagnosis.verdict.outcome == VMS_PROBLEM))
+        vms_render_summary(&page, &logs.analysis, VMS_SUMMARY_BRIEF);
+    else if (read)
+        explain_empty_run(&page, captured);
+    if (has_jit)
+        vms_jit_verdict(captured->folder, &page);
+    else if (wants_jit)
+        vms_say("no JIT data: --jit records Node and Deno, and Bun and jsc if they exit normally");
+    if (read && report)
+        write_report(&logs, captured, has_jit, report);
     vms_logs_free(&logs);
 }
 

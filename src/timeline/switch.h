@@ -36,6 +36,7 @@ enum vms_means {
     VMS_ON_FIRST_LOOKUP, /* The same, but only once, so that the program's own lookups see the truth. */
     VMS_BY_CALL,         /* `name` is a function of one string, which is called before main. */
     VMS_EXPORTED,        /* Put in the command's environment: for a runtime that does not use getenv. */
+    VMS_REMOVED,         /* Taken out of this process's environment, and so of its children's. */
     VMS_PRELOADED,       /* `value` is a library among the helpers. */
 };
 
@@ -65,7 +66,7 @@ struct vms_print {
     enum vms_printer printer;
     int descriptor;     /* 1 or 2; 0 for any. */
     const char *format; /* How the format string starts. A program's own text never passes as one. */
-    const char *text;   /* How the output starts, in under 64 bytes; or NULL. */
+    const char *text;   /* What the first 80 bytes of output hold, or for fwrite start with; or NULL. */
     enum vms_route route;
     bool many_threads; /* Other threads add words to the line. */
 };

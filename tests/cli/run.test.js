@@ -101,9 +101,10 @@ test('a command that cannot be run ends as it would in a shell', () => {
 
 test('when nothing is captured it says why', () => {
   const why = (...command) => flowed(vmscope(['run', '--', ...command]).stderr);
-  assert.match(why('true'), /Nothing was captured\. The command started no runtime/);
+  assert.match(why('true'), /Nothing was captured\. No process turned out/);
   assert.match(why('env', '-i', process.execPath, '--expose-gc', '-e', 'gc()'), /env -i/);
   assert.match(why('node', '--version'), /No collections: the V8 log was on/);
+  assert.match(why('jsc', '-e', '1'), /No collections: the JavaScriptCore log was on/);
   assert.match(why('/sbin/ldconfig', '--version'), /statically linked/);
 });
 

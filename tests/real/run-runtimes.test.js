@@ -21,7 +21,7 @@ function both(command, { env, flags = [] } = {}) {
   const result = summary(saved);
   assert.deepEqual(result.warnings, []);
   const counted = fs.existsSync(options.env.COUNT) ? Number(fs.readFileSync(options.env.COUNT, 'utf8')) : undefined;
-  return { ...result, saved, counted, stdout: run.stdout };
+  return { ...result, saved, counted, stdout: run.stdout, verdict: run.stderr };
 }
 
 function built(command, args, options) {
@@ -97,7 +97,8 @@ const deopts = scratchFile('deopt.js', `
 
 for (const runtime of ['node', 'jsc']) {
   test(`${runtime} --jit`, () => {
-    const { saved } = both([runtime, deopts], { flags: ['--jit'] });
+    const { saved, verdict } = both([runtime, deopts], { flags: ['--jit'] });
+    assert.match(verdict, /deopt|exit/i);
     assert.ok(JSON.parse(output(['jit', '--json', saved])).deopts > 0);
   });
 }
@@ -140,7 +141,7 @@ test('mono', () => {
     }`);
   built('mcs', [source]);
   const command = ['mono', source.replace(/cs$/, 'exe')];
-  for (const env of [{}, { MONO_LOG_MASK: 'asm' }, { MONO_LOG_LEVEL: 'debug', MONO_LOG_MASK: 'security' }]) {
+  for (const env of [{}, { MONO_LOG_MASK: 'asm', MONO_LOG_HEADER: '1' }, { MONO_LOG_LEVEL: 'debug', MONO_LOG_MASK: 'security' }]) {
     const { totals, counted, streams } = both(command, { env });
     assert.equal(totals.collections, counted + 1, 'and one at exit');
     assert.ok(streams[0].pause_share > 0, 'lines are stamped as they arrive');

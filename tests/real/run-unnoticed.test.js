@@ -136,6 +136,17 @@ test('background children outlive the run unharmed and unpolluted', async () => 
   assert.equal(read(path.join(cwd, 'out')), '1\n2\n3\n4\n5\n6');
 });
 
+test('and so do those that were already logging', async () => {
+  const cwd = scratch();
+  const node = `require('fs').writeFileSync('node', ''); while (!require('fs').existsSync('over')) require('child_process').execSync('sleep 0.02');
+    const add = (a, b) => a + b; for (const x of [1, 'x']) for (let i = 0; i < 3e5; i++) add(x, x); gc(); console.log('done')`;
+  const ruby = 'GC.start; File.write("ruby", ""); sleep 0.02 until File.exist?("over"); 9.times { GC.start }; puts "done"';
+  const script = 'node --expose-gc -e "$0" >>out 2>&1 & ruby -e "$1" >>out 2>&1 & until [ -e node -a -e ruby ]; do sleep 0.02; done';
+  assert.equal(vmscope(['run', '--jit', '--', 'sh', '-c', script, node, ruby], { cwd }).status, 0);
+  fs.writeFileSync(path.join(cwd, 'over'), '');
+  await until(() => read(path.join(cwd, 'out')), () => read(path.join(cwd, 'out')) === 'done\ndone\n');
+});
+
 test('a child that holds the sifted stderr does not hold up the verdict', async () => {
   const cwd = scratch();
   const script = `"$0" run --go -- sh -c '(until [ -e over ]; do sleep 0.02; done; echo late >&2) & echo early >&2' 2>err >/dev/null`;

@@ -4,7 +4,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -112,6 +112,8 @@ void vms_attach(char *const *process_arguments) {
             VMS_EACH_SETTING(setting, row) {
                 if (setting->means == VMS_BY_CALL && engage(attachment))
                     call(row, setting);
+                if (setting->means == VMS_REMOVED)
+                    unsetenv(setting->name);
             }
     }
 }

@@ -8,7 +8,7 @@
 
 enum {
     LINE_BYTES = 1 << 20, /* Only the pages in use cost memory. */
-    START_BYTES = 64,
+    START_BYTES = 81,
 };
 
 /* A line being gathered. They are kept for reuse: one for each thread that was ever in mid-line at once. */
@@ -42,8 +42,8 @@ static bool begins_record(const struct vms_print *print, const char *format, va_
     char start[START_BYTES];
     if (format[0] != print->format[0] || strncmp(format, print->format, strlen(print->format)) != 0)
         return false;
-    return !print->text || (format_into(start, sizeof start, format, values) > 0 &&
-                            strncmp(start, print->text, strlen(print->text)) == 0);
+    return !print->text ||
+           (format_into(start, sizeof start, format, values) > 0 && strstr(start, print->text));
 }
 
 static bool is_taken(const struct vms_attachment *attachment, const struct vms_print *print) {

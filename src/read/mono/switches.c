@@ -17,6 +17,8 @@ static const struct vms_print prints[] = {
     {.printer = VMS_FPRINTF, .format = "%s%s%s\n", .text = "Mono: GC_"},
     {.printer = VMS_FPRINTF, .format = "%s%s%s\n", .text = "Mono: Warning: Degraded allocation"},
     {.printer = VMS_FPRINTF, .format = "%s%s%s\n", .text = "Mono: Warning: Repeated degraded allocation"},
+    /* With MONO_LOG_HEADER. */
+    {.printer = VMS_FPRINTF, .format = "%s level[%c] mono[%d]: %s", .text = "]: GC_"},
     {0},
 };
 

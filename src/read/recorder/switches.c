@@ -9,7 +9,7 @@
 const struct vms_switch vms_recorder_switches[] = {
     {.name = "recorder",
      .when = {NOT_RECORDING},
-     .settings = {{VMS_ON_LOOKUP, "VMSCOPE_RECORD", "{logs}/recorder-%p.log", NULL},
+     .settings = {{VMS_ON_LOOKUP, "VMSCOPE_RECORD", "quiet:{logs}/recorder-%p.log", NULL},
                   {.means = VMS_PRELOADED, .value = "libvmscope-boehm.so"}}},
     {.name = "ruby",
      .when = {NOT_RECORDING,

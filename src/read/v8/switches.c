@@ -44,6 +44,14 @@ const struct vms_switch vms_v8_switches[] = {
      .prints = prints},
     {.name = "v8", .settings = {{VMS_ON_LOOKUP, "DENO_V8_FLAGS", "--trace-gc", ","}}, .prints = prints},
 
+    /* Allowed only some commands, Deno starts none while a library is preloaded; so its children go without.
+     */
+    {.name = "deno-children",
+     .when = {{.test = VMS_OPTION, .name = "--allow-run="}},
+     .settings = {{.means = VMS_REMOVED, .name = "LD_PRELOAD"},
+                  {.means = VMS_REMOVED, .name = "JSC_logGC"},
+                  {.means = VMS_REMOVED, .name = "BUN_JSC_logGC"}}},
+
     /* These options share the JIT log's files, so they would lose their output to it. */
     {.name = "v8-jit", .when = {{.test = VMS_OPTION, .name = "--prof"}}},
     {.name = "v8-jit", .when = {{.test = VMS_OPTION, .name = "--logfile"}}},

@@ -10,7 +10,7 @@
 enum {
     PHASES = 41, /* As many as SpiderMonkey had. */
     BATCH = 2000,
-    ROUNDS = 300
+    ROUNDS = 150
 };
 
 static double now_ns(void) {
@@ -94,6 +94,7 @@ int main(int argc, char **argv) {
     size_t count = sizeof cases / sizeof *cases;
     for (int round = 0; round < ROUNDS; round++) {
         for (size_t i = 0; i < count; i++) {
+            cases[i].run(cases[i].rec); /* The case before has left the caches cold. */
             double began_ns = now_ns();
             cases[i].run(cases[i].rec);
             double each_ns = (now_ns() - began_ns) / BATCH;

@@ -339,23 +339,28 @@ int vms_rec_print(const struct vms_recorder *rec, enum vms_rec_form form, FILE *
 #ifdef VMS_RECORDER_DISABLED
 /* Functions, so that a result may be ignored without a warning. */
 static inline struct vms_recorder *vms_rec_no_recorder(size_t unused) {
-    return (void)unused, (struct vms_recorder *)NULL;
+    (void)unused;
+    return NULL;
 }
 static inline const char *vms_rec_no_name(size_t unused) {
-    return (void)unused, (const char *)NULL;
+    (void)unused;
+    return NULL;
 }
 static inline int64_t vms_rec_no_figure(size_t unused) {
-    return (void)unused, VMS_REC_ABSENT;
+    (void)unused;
+    return VMS_REC_ABSENT;
 }
 static inline int vms_rec_no_error(size_t unused) {
-    return (void)unused, 0;
+    (void)unused;
+    return 0;
 }
 static inline size_t vms_rec_no_text(size_t unused, char *buffer, size_t size) {
     if (size)
         *buffer = 0;
-    return (void)unused, 0;
+    (void)unused;
+    return 0;
 }
-#define VMS_REC_UNUSED(call) sizeof((call), 0)
+#define VMS_REC_UNUSED(call) (0 ? ((call), 0u) : 0u)
 #define vms_rec_create(...) vms_rec_no_recorder(VMS_REC_UNUSED(vms_rec_create(__VA_ARGS__)))
 #define vms_rec_metric_name(...) vms_rec_no_name(VMS_REC_UNUSED(vms_rec_metric_name(__VA_ARGS__)))
 #define vms_rec_memory_needed(...)                                                                           \

@@ -194,7 +194,8 @@ static void start_clock(struct vms_recorder *rec) {
     rec->clock = (struct clock){.callers = config->clock_ns, .context = config->context};
     if (config->options & VMS_REC_CYCLE_COUNTER && !config->clock_ns)
         rec->clock.tick_scale = vms_rec_calibrate_counter();
-    rec->stamp_limit = rec->clock.callers || rec->clock.tick_scale ? 0 : MAX_STAMPS;
+    rec->next_stamp = rec->stamps;
+    rec->stamps_end = rec->stamps + (rec->clock.callers || rec->clock.tick_scale ? 0 : MAX_STAMPS);
     rec->wall_origin_ns = larger(system_ns(CLOCK_REALTIME), 0);
     rec->reading = clock_read(&rec->clock);
     rec->timestamp_origin_ns = config->clock_ns ? rec->reading : (uint64_t)rec->wall_origin_ns;

@@ -99,7 +99,8 @@ static void finish_nursery(struct vms_recorder *rec, int64_t end_ns) {
 
 static void close_level(struct vms_recorder *rec, enum vms_rec_outcome outcome, int64_t end_ns) {
     struct level level = rec->levels[--rec->level_count];
-    vms_rec_phases_unwind(rec, level.floor);
+    vms_rec_phases_unwind(rec, rec->floor);
+    rec->floor = level.outer_floor;
     if (level.merged) {
         rec->merged_count++;
         rec->merged_finished |= level.kind == IN_SLICE && outcome == VMS_REC_DONE;
@@ -148,7 +149,9 @@ static bool open_level(struct vms_recorder *rec, enum level_kind kind) {
         rec->excess_levels++;
         return false;
     }
-    rec->levels[rec->level_count++] = (struct level){.kind = kind, .merged = merged, .floor = rec->depth};
+    rec->levels[rec->level_count++] =
+        (struct level){.kind = kind, .merged = merged, .outer_floor = rec->floor};
+    rec->floor = rec->depth;
     return !merged;
 }
 

@@ -8,24 +8,25 @@
 
 #define COLD __attribute__((cold, noinline))
 
-/* `charge` for each stamp, with its state held in registers. */
+/* Stamps are CLOCK_MONOTONIC's, which never leaps, though a faulty hypervisor can step it back a little. */
 void vms_rec_phases_settle(struct vms_recorder *rec) {
-    uint64_t last = rec->reading;
-    int64_t now_ns = rec->now_ns, *self_ns = rec->self_ns;
-    for (const struct stamp *stamp = rec->stamps, *end = stamp + rec->stamp_count; stamp < end; stamp++) {
-        uint64_t reading = (uint64_t)timespec_ns(&stamp->time);
-        int64_t ns = step_ns(rec, now_ns, last, reading);
-        last = reading;
-        now_ns += ns;
-        self_ns[stamp->phase] += ns;
+    int64_t last_ns = (int64_t)rec->reading, *self_ns = rec->self_ns;
+    for (const struct stamp *stamp = rec->stamps, *end = rec->next_stamp; stamp < end; stamp++) {
+        int64_t ns = timespec_ns(&stamp->time);
+        if (__builtin_expect(ns < last_ns, 0)) {
+            misuse(rec, VMS_REC_CLOCK_STEPPED);
+            continue;
+        }
+        self_ns[stamp->phase] += ns - last_ns;
+        last_ns = ns;
     }
-    rec->reading = last;
-    rec->now_ns = now_ns;
-    rec->stamp_count = 0;
+    rec->now_ns += last_ns - (int64_t)rec->reading;
+    rec->reading = (uint64_t)last_ns;
+    rec->next_stamp = rec->stamps;
 }
 
 static __attribute__((noinline)) void leave_at_once(struct vms_recorder *rec, int phase) {
-    if (rec->stamp_count)
+    if (rec->next_stamp != rec->stamps)
         vms_rec_phases_settle(rec);
     charge(rec, phase, clock_read(&rec->clock));
 }
@@ -33,17 +34,13 @@ static __attribute__((noinline)) void leave_at_once(struct vms_recorder *rec, in
 /* Notes that `phase` has been the innermost until now. clock_gettime waits for every instruction before it,
  * so arithmetic on each reading made a pair cost 1.16 times two bare readings; in batches it overlaps. */
 ALWAYS_INLINE void leave(struct vms_recorder *rec, int phase) {
-    if (rec->stamp_count == rec->stamp_limit) {
+    if (rec->next_stamp == rec->stamps_end) {
         leave_at_once(rec, phase);
         return;
     }
-    struct stamp *stamp = &rec->stamps[rec->stamp_count++];
+    struct stamp *stamp = rec->next_stamp++;
     stamp->phase = phase;
     clock_gettime(CLOCK_MONOTONIC, &stamp->time);
-}
-
-static unsigned floor_of(const struct vms_recorder *rec) {
-    return rec->levels[rec->level_count - 1].floor;
 }
 
 static COLD void refuse(struct vms_recorder *rec, int phase) {
@@ -54,7 +51,7 @@ static COLD void refuse(struct vms_recorder *rec, int phase) {
 
 /* A collection inside another may start again from the top of the tree. */
 static COLD void check_stray(struct vms_recorder *rec, int phase, unsigned depth) {
-    if (rec->phases[phase].parent != VMS_REC_NO_PHASE || depth != floor_of(rec))
+    if (rec->phases[phase].parent != VMS_REC_NO_PHASE || depth != rec->floor)
         misuse(rec, VMS_REC_MISPLACED_PHASE);
 }
 
@@ -74,11 +71,11 @@ void vms_rec_begin_phase(struct vms_recorder *rec, int phase) {
     leave(rec, outer);
 }
 
-/* The phase is not the innermost, or a collection is nested. If it is open, those inside it end with it. */
+/* The phase is not the innermost. If it is open in this level, those inside it end with it. */
 static COLD void end_with_care(struct vms_recorder *rec, int phase) {
     if ((unsigned)phase < rec->usable_phases) {
-        for (unsigned depth = rec->depth; depth > floor_of(rec); depth--) {
-            if ((depth == rec->depth ? rec->innermost : rec->outer[depth]) != phase)
+        for (unsigned depth = rec->depth; depth-- > rec->floor + 1;) {
+            if (rec->outer[depth] != phase)
                 continue;
             advance(rec);
             vms_rec_phases_unwind(rec, depth);
@@ -92,7 +89,7 @@ static COLD void end_with_care(struct vms_recorder *rec, int phase) {
 void vms_rec_end_phase(struct vms_recorder *rec, int phase) {
     if (!rec)
         return;
-    if (phase != rec->innermost || phase < 0 || rec->level_count > 1) {
+    if (phase != rec->innermost || rec->depth == rec->floor) {
         end_with_care(rec, phase);
         return;
     }
@@ -103,7 +100,7 @@ void vms_rec_end_phase(struct vms_recorder *rec, int phase) {
 void vms_rec_next_phase(struct vms_recorder *rec, int phase) {
     if (!rec)
         return;
-    if ((unsigned)phase >= rec->usable_phases || rec->depth == floor_of(rec)) {
+    if ((unsigned)phase >= rec->usable_phases || rec->depth == rec->floor) {
         vms_rec_begin_phase(rec, phase);
         return;
     }

@@ -65,8 +65,8 @@ enum level_kind {
 /* A slice or nursery collection that has begun. The first is the pause; the rest are inside it. */
 struct level {
     enum level_kind kind;
-    bool merged;    /* Begun against the rules, so recorded only as a part of what it is in. */
-    unsigned floor; /* How many phases were open; it cannot end those. */
+    bool merged; /* Begun against the rules, so recorded only as a part of what it is in. */
+    unsigned outer_floor;
 };
 
 struct output {
@@ -90,12 +90,12 @@ struct vms_recorder {
     uint64_t reading; /* The clock's latest. */
     int64_t now_ns;
     unsigned usable_phases; /* The table's size in a pause; else 0, so that one test covers both. */
-    unsigned depth;
+    unsigned depth, floor;  /* Open phases, and those of them that are outside the innermost level. */
     int innermost;
     struct phase *phases;
     int64_t *self_ns; /* In this pause. Indexed from VMS_REC_NO_PHASE, for time outside any phase. */
     int outer[MAX_OPEN_PHASES];
-    size_t stamp_count, stamp_limit; /* The limit is 0 for any clock but the system's. */
+    struct stamp *next_stamp, *stamps_end; /* There is room only with the system's clock. */
     struct stamp stamps[MAX_STAMPS];
 
     struct tally pause, cycle, nursery, lifetime;
@@ -141,21 +141,17 @@ static inline void misuse(struct vms_recorder *rec, enum vms_rec_misuse kind) {
     atomic_fetch_add_explicit(&rec->misuses[kind], 1, memory_order_relaxed);
 }
 
-/* The time from one reading to the next. A step back, or an absurd leap, takes none, and the clock runs on
- * from there. */
-ALWAYS_INLINE int64_t step_ns(struct vms_recorder *rec, int64_t now_ns, uint64_t from, uint64_t to) {
-    if (__builtin_expect(to - from <= (uint64_t)(MAX_TIME_NS - now_ns), 1))
-        return (int64_t)(to - from);
-    misuse(rec, VMS_REC_CLOCK_STEPPED);
-    return 0;
-}
-
-/* Moves on to a reading, and gives the time since the last to `phase`. */
+/* Moves on to a reading, and gives the time since the last to `phase`. A step back, or an absurd leap, takes
+ * no time, and the clock runs on from there. */
 ALWAYS_INLINE void charge(struct vms_recorder *rec, int phase, uint64_t reading) {
-    int64_t ns = step_ns(rec, rec->now_ns, rec->reading, reading);
+    uint64_t step = reading - rec->reading;
     rec->reading = reading;
-    rec->now_ns += ns;
-    rec->self_ns[phase] += ns;
+    if (__builtin_expect(step > (uint64_t)(MAX_TIME_NS - rec->now_ns), 0)) {
+        misuse(rec, VMS_REC_CLOCK_STEPPED);
+        return;
+    }
+    rec->now_ns += (int64_t)step;
+    rec->self_ns[phase] += (int64_t)step;
 }
 
 /* phases.c: charges the stamps, which brings now_ns up to the last call. */
@@ -163,7 +159,7 @@ void vms_rec_phases_settle(struct vms_recorder *rec);
 
 static inline int64_t advance(struct vms_recorder *rec) {
     uint64_t reading = clock_read(&rec->clock);
-    if (rec->stamp_count)
+    if (rec->next_stamp != rec->stamps)
         vms_rec_phases_settle(rec);
     charge(rec, rec->innermost, reading);
     return rec->now_ns;

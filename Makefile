@@ -1,0 +1,66 @@
+# A front for CMake. README.md lists the targets.
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc 2>/dev/null || echo 2)
+CMAKE_FLAGS ?=
+FUZZ_SECONDS ?= 300
+BENCH_FLAGS ?=
+
+MAKEFLAGS += --no-print-directory
+export PATH := $(PATH):$(CURDIR)/build/tools/usr/bin
+WERROR := -DVMSCOPE_WERROR=$(if $(CI),ON,OFF)
+
+# $(call compile,FOLDER,OPTIONS)
+compile = cmake -S . -B $1 --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF $(WERROR) $2 $(CMAKE_FLAGS) && \
+          cmake --build $1 -j $(JOBS)
+CTEST = ctest -j $(JOBS) --output-on-failure --no-tests=error --test-dir
+
+.PHONY: all demo test lint bench fuzz install deb clean
+
+all:
+	@$(if $(CMAKE_FLAGS),,scripts/install-packages --no-sudo build)
+	@$(call compile,build,-DCMAKE_INSTALL_PREFIX='$(PREFIX)')
+
+demo:
+	@scripts/install-packages build
+	@$(MAKE) all
+	build/vmscope run --report build/demo.html -- node examples/demo/server.js
+
+test: node_modules
+	@scripts/install-packages build test
+	@$(call compile,build,-DVMSCOPE_TESTS=ON -DVMSCOPE_BENCH=ON)
+	@scripts/lint build
+	@$(call compile,build/sanitize,-DVMSCOPE_TESTS=ON -DVMSCOPE_SANITIZE=ON -DCMAKE_BUILD_TYPE=None)
+	@$(CTEST) build/sanitize --label-exclude shipped
+	@$(CTEST) build
+
+lint: node_modules
+	@scripts/install-packages build test
+	@$(call compile,build,-DVMSCOPE_TESTS=ON -DVMSCOPE_BENCH=ON)
+	@scripts/lint build
+
+bench: node_modules
+	@scripts/install-packages build bench
+	@$(call compile,build,-DVMSCOPE_BENCH=ON)
+	@node bench/run.js $(BENCH_FLAGS)
+
+fuzz:
+	@scripts/install-packages build fuzz
+	@$(call compile,build/fuzz,-DVMSCOPE_FUZZ=ON -DVMSCOPE_SANITIZE=ON -DCMAKE_BUILD_TYPE=None \
+	  -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++) --target fuzzers
+	@scripts/fuzz build/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+install: all
+	@DESTDIR='$(DESTDIR)' cmake --install build
+
+deb:
+	@scripts/install-packages build deb
+	@$(MAKE) all
+	@cd build && cpack -G DEB
+
+node_modules: package-lock.json
+	@scripts/install-packages build
+	npm ci --no-audit --no-fund --loglevel=error
+	@touch node_modules
+
+clean:
+	rm -rf build node_modules

@@ -46,7 +46,7 @@ int vms_complain_of_usage(const struct vms_command *command, const char *format,
     return VMS_EXIT_ERROR;
 }
 
-static bool is_capable_terminal(FILE *out) {
+bool vms_is_capable_terminal(FILE *out) {
     const char *kind = getenv("TERM");
     return isatty(fileno(out)) && !(kind && strcmp(kind, "dumb") == 0);
 }
@@ -68,11 +68,12 @@ struct vms_page vms_terminal_page(FILE *out, bool markdown) {
     const char *no_colour = getenv("NO_COLOR");
     return (struct vms_page){.out = out,
                              .markdown = markdown,
-                             .colour = !markdown && is_capable_terminal(out) && !(no_colour && *no_colour)};
+                             .colour =
+                                 !markdown && vms_is_capable_terminal(out) && !(no_colour && *no_colour)};
 }
 
 void vms_show_progress(const char *text) {
-    if ((!*text && !progress_is_showing) || !is_capable_terminal(stderr))
+    if ((!*text && !progress_is_showing) || !vms_is_capable_terminal(stderr))
         return;
     size_t columns = vms_terminal_columns(stderr);
     fputs("\r\033[K", stderr);

@@ -15,6 +15,9 @@ int vms_complain_of_usage(const struct vms_command *command, const char *format,
 /* A page on `out`, in colour only on a terminal without NO_COLOR. */
 struct vms_page vms_terminal_page(FILE *out, bool markdown);
 
+/* Whether `out` is a terminal that understands escape codes. */
+bool vms_is_capable_terminal(FILE *out);
+
 /* The terminal's size; 0 if `out` is not one. */
 size_t vms_terminal_columns(FILE *out);
 size_t vms_terminal_rows(FILE *out);

@@ -1,15 +1,211 @@
+/* watch.c - vmscope watch: follows a growing log, and shows its recent past at each interval. */
+#include "analyse/window.h"
+#include "cli/logs.h"
+#include "cli/output.h"
 #include "cli/terminal.h"
+#include "input/follow.h"
+#include "read/log.h"
+#include "render/export/metrics.h"
+#include "render/live.h"
 
-static int run(const struct vms_arguments *arguments) {
-    return vms_complain("%s is not built yet", arguments->command->name);
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+static const struct vms_option window_option = {
+    .name = "window", .value = "TIME", .help = "how far back figures and findings look (default 30min)"};
+static const struct vms_option interval_option = {
+    .name = "interval",
+    .value = "TIME",
+    .help = "time between updates (default 1s on a terminal, otherwise 10s)"};
+static const struct vms_option metrics_option = {
+    .name = "metrics", .value = "FILE", .help = "keep this Prometheus textfile up to date"};
+
+struct watch {
+    const struct vms_arguments *arguments;
+    int64_t interval_ns;
+    bool on_terminal, in_file;
+    struct vms_follower follower;
+    struct vms_timeline timeline;
+    struct vms_log *log;
+    struct vms_window window;
+    struct vms_error err;
+    int64_t collections_shown;
+    size_t warnings_shown;
+};
+
+/* Draws over the last screen without clearing it first, which would flicker. */
+static void draw_screen(const struct vms_live *live) {
+    char *text = NULL;
+    size_t len = 0, columns = vms_terminal_columns(stdout), rows = vms_terminal_rows(stdout);
+    struct vms_page page = vms_terminal_page(stdout, false);
+    page.width = columns && columns < 80 ? columns : 0;
+    if (!(page.out = open_memstream(&text, &len)))
+        return;
+    vms_render_live_screen(&page, live);
+    fclose(page.out);
+    struct vms_span rest = {text, len}, line;
+    fputs("\033[H\033[?7l", stdout); /* Home, and no wrapping. */
+    for (size_t row = 1; row != rows && vms_take_through(&rest, "\n", &line); row++)
+        printf("\033[K%.*s\n", VMS_SPAN_ARGS(line));
+    fputs("\033[?7h\033[J", stdout);
+    free(text);
 }
 
-static const struct vms_option *const options[] = {NULL};
+static bool write_metrics(struct watch *watch, const char *path) {
+    struct vms_metered *metered = calloc(watch->window.streams.count + 1, sizeof *metered);
+    size_t count = 0;
+    for (size_t i = 0; metered && i < watch->window.streams.count; i++) {
+        const struct vms_followed *followed = &watch->window.streams.items[i];
+        if (followed->settled)
+            metered[count++] = (struct vms_metered){followed->settled, followed->counters};
+    }
+    struct vms_output output;
+    bool opened = metered && vms_output_open(&output, path);
+    if (opened)
+        vms_write_metrics(output.file, metered, count);
+    free(metered);
+    return opened && vms_output_commit(&output);
+}
 
-const struct vms_command vms_watch_command = {.name = "watch",
-                                              .summary = "",
-                                              .usage = "",
-                                              .description = "",
-                                              .examples = "",
-                                              .options = options,
-                                              .run = run};
+static void show(struct watch *watch, const struct vms_analysis *analysis) {
+    char time_of_day[16];
+    struct tm now;
+    strftime(time_of_day, sizeof time_of_day, "%H:%M:%S", localtime_r(&(time_t){time(NULL)}, &now));
+    struct vms_live live = {.log = vms_source_name(watch->follower.path),
+                            .time_of_day = time_of_day,
+                            .window_ns = watch->window.length_ns,
+                            .collections = watch->window.collections,
+                            .new_collections = watch->window.collections - watch->collections_shown,
+                            .analysis = analysis};
+    watch->collections_shown = live.collections;
+    if (watch->on_terminal)
+        draw_screen(&live);
+    else
+        vms_render_live_line(stdout, &live);
+    /* On a terminal the screen counts damaged records, and would wipe these. */
+    for (; !watch->on_terminal && watch->warnings_shown < watch->timeline.warnings.count;
+         watch->warnings_shown++)
+        vms_say("warning: %s", watch->timeline.warnings.items[watch->warnings_shown]);
+}
+
+/* Reports its own failures. */
+static bool update(struct watch *watch) {
+    struct vms_logs view = {0};
+    struct vms_error err;
+    bool done =
+        (vms_window_slide(&watch->window, &watch->timeline, vms_monotonic_ns()) || vms_fail_memory(&err)) &&
+        vms_window_snapshot(&watch->window, &watch->timeline, &view.timeline, &err);
+    /* The stream or time that was asked for may be yet to come. */
+    if (done && !vms_logs_narrow(watch->arguments, &view.timeline, &err))
+        vms_timeline_free(&view.timeline);
+    vms_window_match(&watch->window, &view.timeline);
+    done = (done && vms_analyse(&view.timeline, &view.analysis, &err)) || !vms_complain("%s", err.message);
+    const char *metrics = vms_argument(watch->arguments, &metrics_option);
+    done = done && (!metrics || write_metrics(watch, metrics));
+    if (done)
+        show(watch, &view.analysis);
+    vms_logs_free(&view);
+    return done && fflush(stdout) == 0;
+}
+
+/* Hands the log what has come, if anything. */
+static enum vms_news take_news(struct watch *watch) {
+    static char bytes[256 * 1024];
+    size_t count = 0;
+    enum vms_news news = vms_follow(&watch->follower, bytes, sizeof bytes, &count, &watch->err);
+    bool read = true;
+    if (news == VMS_NEWS_BYTES)
+        read = vms_log_feed(watch->log, (struct vms_span){bytes, count}) &&
+               (vms_window_slide(&watch->window, &watch->timeline, vms_monotonic_ns()) ||
+                vms_fail_memory(&watch->err));
+    else if (news == VMS_NEWS_NOTHING)
+        read = vms_log_idle(watch->log);
+    else if (news != VMS_NEWS_FAILURE && watch->in_file)
+        read = vms_log_end_file(watch->log);
+    if (read && news == VMS_NEWS_NEW_FILE)
+        read = watch->in_file = vms_log_begin_file(watch->log, vms_source_name(watch->follower.path));
+    return read ? news : VMS_NEWS_FAILURE;
+}
+
+static int follow(struct watch *watch) {
+    int64_t next_ns = vms_monotonic_ns() + watch->interval_ns;
+    bool has_shown = false;
+    for (enum vms_news news; (news = take_news(watch)) != VMS_NEWS_END;) {
+        if (news == VMS_NEWS_FAILURE)
+            return vms_complain("%s", watch->err.message);
+        /* The first view comes as soon as what was already written has been read. */
+        if (vms_monotonic_ns() >= next_ns || (news == VMS_NEWS_NOTHING && !has_shown &&
+                                              (watch->on_terminal || watch->timeline.streams.count))) {
+            if (!update(watch))
+                return VMS_EXIT_ERROR;
+            has_shown = true;
+            next_ns = vms_monotonic_ns() + watch->interval_ns;
+        }
+        if (news == VMS_NEWS_NOTHING)
+            vms_follower_wait(&watch->follower, next_ns - vms_monotonic_ns());
+    }
+    return VMS_EXIT_OK;
+}
+
+static bool read_time(const struct vms_arguments *arguments, const struct vms_option *option, int64_t *ns) {
+    const char *text = vms_argument(arguments, option);
+    return !text || (vms_parse_duration(vms_span_of(text), ns) && *ns >= 10 * VMS_MS) ||
+           !vms_complain_of_usage(arguments->command,
+                                  "--%s %s: give a time of 10ms or more, such as 5s or 10min", option->name,
+                                  text);
+}
+
+static bool set_up(struct watch *watch) {
+    const struct vms_arguments *arguments = watch->arguments;
+    const char *metrics = vms_argument(arguments, &metrics_option);
+    if (arguments->operands.count > 1 || (!arguments->operands.count && isatty(STDIN_FILENO)))
+        return !vms_complain_of_usage(arguments->command, "name one log to follow, or - for stdin");
+    watch->follower.path = arguments->operands.count ? arguments->operands.items[0] : "-";
+    watch->on_terminal = vms_is_capable_terminal(stdout);
+    watch->interval_ns = watch->on_terminal ? VMS_SECOND : 10 * VMS_SECOND;
+    watch->window.length_ns = 30 * VMS_MINUTE;
+    return read_time(arguments, &window_option, &watch->window.length_ns) &&
+           read_time(arguments, &interval_option, &watch->interval_ns) &&
+           (vms_logs_narrow(arguments, &watch->timeline, &watch->err) ||
+            !vms_complain("%s", watch->err.message)) &&
+           (!metrics || vms_output_spares_path(metrics, watch->follower.path));
+}
+
+static int run(const struct vms_arguments *arguments) {
+    struct watch watch = {.arguments = arguments};
+    struct vms_load_options options = {.format = vms_argument(arguments, &vms_option_format)};
+    if (!set_up(&watch))
+        return VMS_EXIT_ERROR;
+    watch.log = vms_log_open(vms_source_name(watch.follower.path), &options, &watch.timeline, &watch.err);
+    int status = watch.log ? follow(&watch) : vms_complain("%s", watch.err.message);
+    if (watch.log && !vms_log_close(watch.log) && status == VMS_EXIT_OK)
+        status = vms_complain("%s", watch.err.message);
+    if (status == VMS_EXIT_OK && !watch.timeline.streams.count)
+        status = vms_logs_complain_of_no_records(NULL, 0);
+    if (status == VMS_EXIT_OK && !update(&watch))
+        status = VMS_EXIT_ERROR;
+    vms_follower_close(&watch.follower);
+    free(watch.window.streams.items);
+    vms_timeline_free(&watch.timeline);
+    return status;
+}
+
+static const struct vms_option *const options[] = {&window_option, &interval_option, &metrics_option,
+                                                   VMS_LOG_OPTIONS, NULL};
+
+const struct vms_command vms_watch_command = {
+    .name = "watch",
+    .summary = "a live view of a growing log",
+    .usage = "[OPTION...] LOG",
+    .description =
+        "Follows a file through rotation and truncation until Ctrl-C, or a pipe until it closes. On a "
+        "terminal it "
+        "redraws the figures and findings of a sliding window; otherwise it prints a line at each interval.\n"
+        "The metrics file is replaced whole at each interval, and its counters cover the whole log.",
+    .examples = "vmscope watch gc.log\n"
+                "kubectl logs -f api-0 | vmscope watch -\n"
+                "vmscope watch --metrics /var/lib/node_exporter/gc.prom gc.log > /dev/null",
+    .options = options,
+    .run = run,
+};

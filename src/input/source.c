@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -24,7 +25,7 @@ enum {
 struct layer {
     const struct vms_codec *codec;
     void *state;
-    bool sniffed, drained, corrupt;
+    bool sniffed, drained, is_waiting, corrupt;
     struct vms_span unused;
     char buffer[LAYER_BYTES];
 };
@@ -34,6 +35,7 @@ struct vms_source {
     int fd;
     struct vms_span memory;
     int64_t position, size, delivered;
+    bool is_followed;
     struct layer layers[LAYER_COUNT - 1];
 };
 
@@ -78,12 +80,15 @@ static bool read_file(struct vms_source *source, char *into, size_t size, size_t
             memcpy(into, source->memory.at, *count);
             vms_skip(&source->memory, *count);
         }
+    } else if (source->is_followed && poll(&(struct pollfd){source->fd, POLLIN, 0}, 1, 0) < 1) {
+        *count = 0;
     } else {
         ssize_t got;
         while ((got = read(source->fd, into, size)) < 0)
             if (errno != EINTR)
                 return vms_fail(err, VMS_ERR_IO, "%s: %s", source->name, strerror(errno));
         *count = (size_t)got;
+        source->is_followed &= got > 0 || vms_known(source->size);
     }
     source->position += (int64_t)*count;
     return true;
@@ -100,15 +105,19 @@ static bool refill(struct vms_source *source, int level, struct vms_error *err) 
         memmove(layer->buffer, layer->unused.at, kept);
     bool read = read_layer(source, level - 1, layer->buffer + kept, LAYER_BYTES - kept, &count, err);
     layer->unused = (struct vms_span){layer->buffer, kept + count};
-    layer->drained = read && count == 0;
+    layer->drained = read && count == 0 && !source->is_followed;
+    layer->is_waiting = read && count == 0 && source->is_followed;
     return read;
 }
 
 static bool sniff(struct vms_source *source, int level, struct vms_error *err) {
     struct layer *layer = &source->layers[level - 1];
-    while (layer->unused.len < VMS_MAGIC_BYTES && !layer->drained)
+    while (layer->unused.len < VMS_MAGIC_BYTES && !layer->drained) {
         if (!refill(source, level, err))
             return false;
+        if (layer->is_waiting)
+            return true;
+    }
     layer->sniffed = true;
     const struct vms_codec *const *codec = level == COMPRESSION_LAYER ? vms_compressions : vms_encodings;
     while (*codec && !(*codec)->recognises(layer->unused))
@@ -137,6 +146,8 @@ static bool decode(struct vms_source *source, int level, char *into, size_t size
                             layer->codec->name);
         if (!refill(source, level, err))
             return false;
+        if (layer->is_waiting)
+            return true;
     }
     return vms_fail(err, VMS_ERR_FORMAT, "%s: the %s data is corrupt", source->name, layer->codec->name);
 }
@@ -149,6 +160,8 @@ static bool read_layer(struct vms_source *source, int level, char *into, size_t 
     struct layer *layer = &source->layers[level - 1];
     if (!layer->sniffed && !sniff(source, level, err))
         return false;
+    if (!layer->sniffed)
+        return true;
     if (layer->codec)
         return decode(source, level, into, size, count, err);
     if (!layer->unused.len)
@@ -189,6 +202,18 @@ bool vms_source_read_all(struct vms_source *source, struct vms_buffer *into, str
                             source->name, (int)(VMS_MAX_DOCUMENT_BYTES / VMS_MB));
     }
     return true;
+}
+
+void vms_source_follow(struct vms_source *source) {
+    source->is_followed = true;
+}
+
+bool vms_source_has_ended(const struct vms_source *source) {
+    return !source->is_followed;
+}
+
+int vms_source_descriptor(const struct vms_source *source) {
+    return source->fd;
 }
 
 int64_t vms_source_position(const struct vms_source *source) {

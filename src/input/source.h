@@ -23,6 +23,13 @@ struct vms_source *vms_source_of_memory(const char *name, struct vms_span bytes,
 bool vms_source_read(struct vms_source *source, char *into, size_t size, size_t *count,
                      struct vms_error *err);
 
+/* For a file that is still being written: from now on a read never waits, and a *count of 0 means only that
+ * nothing more has come yet. */
+void vms_source_follow(struct vms_source *source);
+/* Whether a followed pipe's writer has gone. A file never ends. */
+bool vms_source_has_ended(const struct vms_source *source);
+int vms_source_descriptor(const struct vms_source *source);
+
 /* Appends the rest of the source to `into`, with VMS_JSON_PADDING spare bytes after it. Fails with
  * VMS_ERR_LIMIT past VMS_MAX_DOCUMENT_BYTES. */
 bool vms_source_read_all(struct vms_source *source, struct vms_buffer *into, struct vms_error *err);

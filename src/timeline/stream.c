@@ -141,6 +141,9 @@ struct vms_stamp vms_stream_wall_time(const struct vms_stream *stream, int64_t n
 /* Gives `to`, whose arrays are empty, the events of `from` from `first` on, with only the facts and samples
  * that they use. */
 static bool copy_events(const struct vms_stream *from, size_t first, struct vms_stream *to) {
+    to->forgotten += first;
+    if (first)
+        to->covered_from_ns = VMS_ABSENT;
     for (size_t i = first; i < from->events.count; i++) {
         struct vms_record record;
         vms_stream_unpack(from, &from->events.items[i], &record);
@@ -172,11 +175,8 @@ bool vms_stream_forget(struct vms_stream *stream, size_t count) {
     struct vms_stream kept = without_events(stream);
     bool copied = copy_events(stream, count, &kept);
     free_events(copied ? stream : &kept);
-    if (copied) {
-        kept.forgotten += count;
-        kept.covered_from_ns = VMS_ABSENT;
+    if (copied)
         *stream = kept;
-    }
     return copied;
 }
 
@@ -185,14 +185,14 @@ bool vms_stream_forget(struct vms_stream *stream, size_t count) {
      (VMS_RESERVE(to, (from).count) &&                                                                       \
       memcpy((to).items, (from).items, ((to).count = (from).count) * sizeof *(from).items)))
 
-bool vms_stream_copy(const struct vms_stream *stream, struct vms_stream *copy) {
+bool vms_stream_copy(const struct vms_stream *stream, size_t first, struct vms_stream *copy) {
     *copy = without_events(stream);
     CLEAR(copy->phases);
     CLEAR(copy->phase_totals);
     CLEAR(copy->spaces);
     CLEAR(copy->notes);
     CLEAR(copy->phase_index);
-    return copy_events(stream, 0, copy) && COPY(copy->phases, stream->phases) &&
+    return copy_events(stream, first, copy) && COPY(copy->phases, stream->phases) &&
            COPY(copy->phase_totals, stream->phase_totals) && COPY(copy->spaces, stream->spaces) &&
            COPY(copy->notes, stream->notes);
 }

@@ -125,8 +125,8 @@ void vms_stream_unpack(const struct vms_stream *stream, const struct vms_event *
 /* Drops the first `count` events and gives their memory back for reuse: for following a growing log. */
 bool vms_stream_forget(struct vms_stream *stream, size_t count);
 
-/* Makes `copy`, which has no events yet, hold what `stream` does. Its text stays the original's. */
-bool vms_stream_copy(const struct vms_stream *stream, struct vms_stream *copy);
+/* Makes an empty `copy` hold what `stream` does from its event `first` on. Text stays the original's. */
+bool vms_stream_copy(const struct vms_stream *stream, size_t first, struct vms_stream *copy);
 
 void vms_stream_free(struct vms_stream *stream);
 

@@ -51,7 +51,9 @@ void vms_timeline_warn(struct vms_timeline *timeline, const char *format, ...) {
     timeline->arena.failed |= !VMS_PUSH(timeline->warnings, text);
 }
 
-static bool copy_lists(const struct vms_timeline *timeline, struct vms_timeline *copy) {
+bool vms_timeline_copy_lists(const struct vms_timeline *timeline, struct vms_timeline *copy) {
+    copy->warning_count = timeline->warning_count;
+    copy->damaged = timeline->damaged;
     bool copied = true;
     for (size_t i = 0; i < timeline->names.texts.count; i++)
         copied = copied && vms_names_add(&copy->names, timeline->names.texts.items[i]);
@@ -62,18 +64,6 @@ static bool copy_lists(const struct vms_timeline *timeline, struct vms_timeline 
     for (size_t i = 0; i < timeline->warnings.count; i++)
         copied = copied && VMS_PUSH(copy->warnings, timeline->warnings.items[i]);
     return copied;
-}
-
-bool vms_timeline_copy(const struct vms_timeline *timeline, struct vms_timeline *copy,
-                       struct vms_error *err) {
-    copy->warning_count = timeline->warning_count;
-    copy->damaged = timeline->damaged;
-    for (size_t i = 0; i < timeline->streams.count; i++) {
-        struct vms_stream *stream = vms_timeline_add_stream(copy, NULL, NULL, NULL, "");
-        if (!stream || !vms_stream_copy(timeline->streams.items[i], stream))
-            return vms_fail_memory(err);
-    }
-    return copy_lists(timeline, copy) || vms_fail_memory(err);
 }
 
 void vms_timeline_free(struct vms_timeline *timeline) {

@@ -46,9 +46,9 @@ void vms_timeline_warn(struct vms_timeline *timeline, const char *format, ...) V
  * events, and makes names unique. Readers must be done with it. */
 bool vms_timeline_settle(struct vms_timeline *timeline, struct vms_error *err);
 
-/* Fills a zeroed `copy`, which can be settled and analysed while reading into the original goes on.
- * It borrows text from the original, so free it first. */
-bool vms_timeline_copy(const struct vms_timeline *timeline, struct vms_timeline *copy, struct vms_error *err);
+/* Fills a zeroed `copy` with all but the streams. It borrows text from the original, so free it first.
+ * False when out of memory. */
+bool vms_timeline_copy_lists(const struct vms_timeline *timeline, struct vms_timeline *copy);
 
 void vms_timeline_free(struct vms_timeline *timeline);
 

@@ -8,8 +8,9 @@ enum vms_status {
     VMS_OK,
     VMS_ERR_USAGE,
     VMS_ERR_IO,
-    VMS_ERR_FORMAT, /* Damaged input. What was read before it stays usable. */
-    VMS_ERR_LIMIT,  /* Input past a limit in base/limits.h, or no memory left. */
+    VMS_ERR_FORMAT,   /* Damaged input. What was read before it stays usable. */
+    VMS_ERR_LIMIT,    /* Input past a limit in base/limits.h, or no memory left. */
+    VMS_ERR_NOT_TEXT, /* A line past its limit: most likely no log at all. */
 };
 
 struct vms_error {

@@ -51,9 +51,25 @@ VMS_INLINE bool vms_ends_with(struct vms_span s, const char *text) {
     return s.len >= strlen(text) && memcmp(s.at + s.len - strlen(text), text, strlen(text)) == 0;
 }
 
-/* Where `text` first occurs, or NULL. */
+/* Where `text`, which is not empty, first occurs; or NULL. memmem builds a table on each call, which costs
+ * more than searching a line; this tests the first and last letters at 16 places at once. */
 VMS_INLINE const char *vms_find(struct vms_span s, const char *text) {
-    return s.len ? (const char *)memmem(s.at, s.len, text, strlen(text)) : NULL;
+    typedef char bytes16 __attribute__((vector_size(16)));
+    size_t len = strlen(text), at = 0;
+    for (bytes16 first, last; at + len + 15 <= s.len; at += 16) {
+        unsigned long long hits[2];
+        memcpy(&first, s.at + at, 16);
+        memcpy(&last, s.at + at + len - 1, 16);
+        first = (bytes16)((first == text[0]) & (last == text[len - 1]));
+        memcpy(hits, &first, 16);
+        for (size_t i = 0; (hits[0] | hits[1]) && i < 16; i++)
+            if (first[i] && memcmp(s.at + at + i, text, len) == 0)
+                return s.at + at + i;
+    }
+    for (; at + len <= s.len; at++)
+        if (s.at[at] == text[0] && memcmp(s.at + at, text, len) == 0)
+            return s.at + at;
+    return NULL;
 }
 
 VMS_INLINE const char *vms_find_char(struct vms_span s, char c) {

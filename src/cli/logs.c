@@ -100,7 +100,7 @@ bool vms_logs_read(const struct vms_arguments *arguments, const char *const *pat
                 vms_load(count ? paths : standard_input, count ? count : 1, &options, &logs->timeline, &err);
     vms_show_progress("");
     /* A JIT profile is one enormous line. */
-    if (!read && err.status == VMS_ERR_LIMIT && count == 1 && !logs->timeline.streams.count &&
+    if (!read && err.status == VMS_ERR_NOT_TEXT && count == 1 && !logs->timeline.streams.count &&
         vms_is_jit_input(paths[0]))
         read = true;
     read = read && vms_logs_narrow(arguments, &logs->timeline, &err) &&

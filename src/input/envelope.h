@@ -23,6 +23,8 @@ struct vms_unwrapper {
 
 /* False for the bulk of bare GC lines, which start with a bracket and a number, or are indented. */
 VMS_INLINE bool vms_may_have_envelope(struct vms_span text) {
+    if (vms_is_letter(text.at[0])) /* "D/Mono", "Mar 03" or "web-1 | " */
+        return (text.len > 3 && (text.at[1] == '/' || text.at[3] == ' ')) || vms_find_char(text, '|');
     if (text.at[0] != '[')
         return text.at[0] != ' ';
     return text.len > 26 &&

@@ -11,6 +11,8 @@ enum {
     MOST_CONTAINERS = 3
 };
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 /* The pieces so far of a line that a shipper split. */
 struct pieces {
     struct vms_buffer text;
@@ -19,7 +21,7 @@ struct pieces {
 
 /* One level of containers: a docker line may hold a pm2 JSON line. */
 struct level {
-    struct vms_buffer colourless;
+    struct vms_buffer plain;
     struct vms_unwrapper unwrapper;
     struct pieces pieces[2]; /* For stdout and stderr. */
 };
@@ -45,7 +47,7 @@ struct vms_lines *vms_lines_new(vms_line_handler *handle, void *context) {
 }
 
 static bool refuse_length(const struct vms_lines *lines) {
-    return vms_fail(lines->err, VMS_ERR_LIMIT,
+    return vms_fail(lines->err, VMS_ERR_NOT_TEXT,
                     "line %lld is longer than the limit of %d MB; is this a text log?",
                     (long long)lines->number, (int)(VMS_MAX_LINE_BYTES / VMS_MB));
 }
@@ -71,20 +73,25 @@ static void skip_sequence(struct vms_span *text) {
     vms_skip(text, text->len > 0);
 }
 
-static bool strip_colour(const struct vms_lines *lines, struct vms_buffer *colourless,
-                         struct vms_span *text) {
-    struct vms_span rest = *text, plain;
-    if (!vms_find_char(rest, ESCAPE))
+/* Drops colour codes, and turns the no-break spaces of text copied from a web page back into spaces. */
+static bool make_plain(const struct vms_lines *lines, struct vms_buffer *plain, struct vms_span *text) {
+    struct vms_span rest = *text;
+    if (!vms_find_char(rest, ESCAPE) && !vms_find_char(rest, NO_BREAK_SPACE[0]))
         return true;
-    colourless->count = 0;
-    while (vms_take_through(&rest, "\x1b", &plain)) {
-        if (!extend(lines, colourless, plain))
-            return false;
-        skip_sequence(&rest);
+    plain->count = 0;
+    if (!VMS_RESERVE(*plain, rest.len))
+        return vms_fail_memory(lines->err);
+    while (rest.len) {
+        if (vms_take(&rest, "\x1b")) {
+            skip_sequence(&rest);
+        } else if (vms_take(&rest, NO_BREAK_SPACE)) {
+            plain->items[plain->count++] = ' ';
+        } else {
+            plain->items[plain->count++] = rest.at[0];
+            vms_skip(&rest, 1);
+        }
     }
-    if (!extend(lines, colourless, rest))
-        return false;
-    *text = vms_buffer_span(colourless);
+    *text = vms_buffer_span(plain);
     return true;
 }
 
@@ -130,7 +137,7 @@ static bool open_line(struct vms_lines *lines, int depth, struct vms_span text,
     if (depth == MOST_CONTAINERS || !text.len)
         return hand_on(lines, text, &envelope);
     struct level *level = &lines->levels[depth];
-    if (!strip_colour(lines, &level->colourless, &text))
+    if (!make_plain(lines, &level->plain, &text))
         return false;
     if (!vms_unwrap(&level->unwrapper, &text, &envelope))
         return hand_on_parts(lines, text, &envelope);
@@ -143,7 +150,7 @@ static bool open_line(struct vms_lines *lines, int depth, struct vms_span text,
     return extend(lines, &pieces->text, text) && (envelope.is_partial || open_pieces(lines, depth, pieces));
 }
 
-/* `is_plain` promises that there is no ESC or CR in the text. */
+/* `is_plain` promises that there is nothing for make_plain to do, and no CR. */
 VMS_INLINE bool take_line(struct vms_lines *lines, struct vms_span text, bool is_plain) {
     static const struct vms_envelope none;
     if (text.len > VMS_MAX_LINE_BYTES)
@@ -175,7 +182,8 @@ bool vms_lines_feed(struct vms_lines *lines, struct vms_span bytes, struct vms_e
         if (!extend(lines, &lines->unfinished, text) || !take_unfinished(lines))
             return false;
     }
-    bool is_plain = !vms_find_char(bytes, ESCAPE) && !vms_find_char(bytes, '\r');
+    bool is_plain = !vms_find_char(bytes, ESCAPE) && !vms_find_char(bytes, '\r') &&
+                    !vms_find_char(bytes, NO_BREAK_SPACE[0]);
     for (skip_hole(&bytes); vms_take_through(&bytes, "\n", &text); skip_hole(&bytes))
         if (!take_line(lines, text, is_plain))
             return false;
@@ -199,7 +207,7 @@ void vms_lines_free(struct vms_lines *lines) {
     if (!lines)
         return;
     for (struct level *level = lines->levels; level < lines->levels + MOST_CONTAINERS; level++) {
-        free(level->colourless.items);
+        free(level->plain.items);
         vms_unwrapper_free(&level->unwrapper);
         for (size_t i = 0; i < VMS_COUNT(level->pieces); i++)
             free(level->pieces[i].text.items);

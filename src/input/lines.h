@@ -25,7 +25,7 @@ struct vms_lines;
 
 struct vms_lines *vms_lines_new(vms_line_handler *handle, void *context);
 
-/* False if the handler stopped (`err` untouched), or with VMS_ERR_LIMIT for an overlong line. */
+/* False if the handler stopped (`err` untouched), or with VMS_ERR_NOT_TEXT for an overlong line. */
 bool vms_lines_feed(struct vms_lines *lines, struct vms_span bytes, struct vms_error *err);
 
 /* Hands on a last line that has no newline, and counts from 1 again for the next file. */

@@ -62,11 +62,13 @@ static bool read_set(struct load *load, struct vms_file_set *set, bool is_alone)
     for (; files < timeline->files.count; files++)
         timeline->files.items[files].is_bystander = !set->was_named;
     /* A folder holds other things beside logs; one that cannot be read does not spoil the rest. */
-    if (!read && !set->was_named)
+    if (!read && !set->was_named && load->err->status != VMS_ERR_LIMIT) {
         vms_timeline_warn(timeline, "%s; passed over", load->err->message);
-    else if (read && set->was_named && !is_alone)
+        return true;
+    }
+    if (read && set->was_named && !is_alone)
         vms_timeline_warn(timeline, "%s: no GC records", set->name);
-    return read || !set->was_named;
+    return read;
 }
 
 bool vms_load(const char *const *paths, size_t count, const struct vms_load_options *options,

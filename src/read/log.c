@@ -52,8 +52,10 @@ static bool is_going(const struct vms_log *log) {
 }
 
 static void note_line_failure(struct vms_log *log, bool succeeded, const struct vms_error *err) {
-    if (!succeeded && is_going(log))
-        vms_sink_refuse(&log->dispatch.sink, "%s", err->message);
+    if (succeeded || !is_going(log))
+        return;
+    vms_sink_refuse(&log->dispatch.sink, "%s", err->message);
+    log->dispatch.sink.err->status = err->status;
 }
 
 static void feed_lines(struct vms_log *log, struct vms_span bytes) {

@@ -1,0 +1,108 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import test from 'node:test';
+import zlib from 'node:zlib';
+import { execute, fixture, scratch, scratchFile, summary, vmscope } from '../support.js';
+
+const log = fs.readFileSync(fixture('v8/node22-trace.log'));
+const { totals } = summary(fixture('v8/node22-trace.log'));
+const zstd = (input) => execute('zstd', ['-c'], { input, encoding: 'buffer' }).stdout;
+const utf16 = (input) => Buffer.from(`\ufeff${String(input).replaceAll('\n', '\r\n')}`, 'utf16le');
+
+function folderOf(files) {
+  const folder = scratch();
+  for (const [name, content] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    fs.writeFileSync(path.join(folder, name), content);
+  }
+  return folder;
+}
+
+test('compression and encoding change nothing, from a file or a pipe', () => {
+  const chatter = Buffer.from('GET /caf\xe9 200 12ms\n'.repeat(200_000), 'latin1');
+  for (const input of [
+    zlib.gzipSync(log),
+    Buffer.concat([zlib.gzipSync(log.subarray(0, 999)), zlib.gzipSync(log.subarray(999)), Buffer.alloc(9)]),
+    Buffer.concat([zstd(log.subarray(0, 999)), zstd(log.subarray(999))]),
+    utf16(log),
+    utf16(log).swap16(),
+    zlib.gzipSync(utf16(log)),
+    Buffer.concat([Buffer.from('\ufeff'), log]),
+    Buffer.concat([chatter, log]),
+  ]) {
+    assert.deepEqual(summary(scratchFile('log', input)).totals, totals);
+    assert.deepEqual(summary('-', { input }).totals, totals);
+  }
+});
+
+test('a damaged archive gives what it can, and says so', () => {
+  const long = Buffer.concat(Array(40).fill(log));
+  const flipped = zlib.gzipSync(long);
+  flipped[flipped.length - 6] ^= 1;
+  for (const [input, message] of [
+    [zlib.gzipSync(long).subarray(0, -100), /gzip data is cut short/],
+    [zstd(long).subarray(0, -5), /zstd data is cut short/],
+    [flipped, /gzip data is corrupt/],
+  ]) {
+    const result = summary('-', { input });
+    assert.ok(result.totals.pauses > totals.pauses);
+    assert.match(result.warnings.join(), message);
+  }
+});
+
+test('a damaged record is counted, with its file and line', () => {
+  const lines = String(log).split('\n');
+  lines[4] = lines[4].slice(0, 60);
+  const file = scratchFile('api.log', lines.join('\n'));
+  const result = summary(file);
+  assert.equal(result.totals.pauses, totals.pauses - 1);
+  assert.deepEqual(result.warnings, [`${file}:5: record cut short; skipped`]);
+  assert.match(vmscope([file]).stdout, /1 damaged record is not in these figures/);
+});
+
+test('rotated pieces are one stream, whichever way they are numbered', () => {
+  const lines = String(log).split(/(?<=\n)/);
+  const [a, b, c, d] = [0, 20, 40, 60].map((from) => lines.slice(from, from + 20).join(''));
+  for (const files of [
+    { 'gc.log.3.gz': zlib.gzipSync(a), 'gc.log.2.gz': zlib.gzipSync(b), 'gc.log.1': c, 'gc.log': d },
+    { 'gc.log.2': a, 'gc.log.0': b, 'gc.log.1': c, 'gc.log': d },
+    { 'gc.log.9': a, 'gc.log.10': b, 'gc.log.11': c, 'gc.log.12': d },
+    { 'gc.log.2': a, 'gc.log.3': b, 'gc.log.0': c, 'gc.log.1.current': d },
+    { 'gc.log-20260101': a, 'gc.log-20260102': b + c, 'gc.log': d },
+  ]) {
+    const folder = folderOf(files);
+    for (const paths of [[folder], Object.keys(files).sort().map((name) => path.join(folder, name))]) {
+      const result = summary(paths);
+      assert.deepEqual(result.totals, totals);
+      assert.equal(result.streams.length, 1, Object.keys(files).join());
+    }
+  }
+  assert.deepEqual(summary(path.join(folderOf({ 'gc.log.0': a + b, 'gc.log.1': c + d }), 'gc.log')).totals, totals);
+});
+
+test('a folder is read to any depth, and a file named twice counts once', () => {
+  const folder = folderOf({ 'a/gc.log': log, 'b/gc.log': log, 'notes.txt': 'hello', '.hidden': log });
+  const result = summary([folder, path.join(folder, 'a/gc.log')]);
+  assert.equal(result.totals.pauses, 2 * totals.pauses);
+  assert.equal(new Set(result.streams.map((stream) => stream.name)).size, 2);
+  assert.deepEqual(result.warnings, []);
+});
+
+test('a crash report saved apart from its trace counts once', () => {
+  const [out, err] = fs.readFileSync(fixture('v8/node22-oom-trace.log'), 'utf8').split(/(?=<--- Last few)/);
+  const result = summary(folderOf({ 'api-error.log': err, 'api-out.log': out }));
+  assert.equal(result.totals.pauses, 17);
+  assert.equal(result.streams.length, 1);
+  assert.equal(result.findings[0].id, 'out-of-memory');
+});
+
+test('nothing to read is status 2, with the way to capture a log', () => {
+  for (const input of ['', 'hello\n', Buffer.alloc(5000)]) {
+    const { status, stdout, stderr } = vmscope(['summary', '--json', '-'], { input });
+    assert.deepEqual([status, stdout], [2, '']);
+    assert.match(stderr, /no GC records in stdin[^]*node --trace-gc/);
+  }
+  assert.match(vmscope(['no/such.log']).stderr, /no\/such.log: No such file/);
+  assert.match(summary([fixture('v8/node22-trace.log'), fixture('v8/truth.tsv')]).warnings[0], /truth.tsv: no GC records/);
+});

@@ -202,7 +202,7 @@ static void safepoints_are_kept_apart_from_pauses(void **unused) {
     (void)unused;
     struct loaded *log = load_clean(
         "[1.0s][info][gc] GC(0)" YOUNG "[1.0s][info][safepoint] Safepoint \"G1CollectForAllocation\", "
-                                       "Reaching safepoint: 700 ns, Total: 2600000 ns\n"
+        "Reaching safepoint: 700 ns, Total: 2600000 ns\n"
         "[2.0s][info][safepoint] Safepoint \"ThreadDump\", Reaching safepoint: 40 ns, Total: 84385 ns, "
         "Threads: 0 runnable\n"
         "[3.0s][info][gc] GC(1) Pause Full (Heap Dump Initiated GC) 24M->3M(64M) 100.000ms\n"

@@ -48,7 +48,7 @@ struct vms_jvm_cycle *vms_jvm_cycle_of(struct vms_jvm *jvm, const struct vms_jvm
     cycle->end_ns = cycle->worked_ns = VMS_ABSENT;
     cycle->has_work = false;
     cycle->pauses = cycle->stage = 0;
-    cycle->mark = 0;
+    cycle->marks_old = false;
     vms_record_init(&cycle->record, VMS_COLLECTION, VMS_MAJOR, step->place, step->arrival);
     cycle->record.event.cycle = ++jvm->cycles.count;
     vms_record_set(&cycle->record, VMS_ID, id);
@@ -81,8 +81,7 @@ void vms_jvm_add_work(struct vms_jvm *jvm, struct vms_jvm_cycle *cycle, const st
 void vms_jvm_add_pause(struct vms_jvm *jvm, struct vms_jvm_cycle *cycle, const struct vms_jvm_step *step,
                        struct vms_span title, enum vms_role role) {
     struct vms_record record;
-    if (vms_jvm_begin_pause(jvm, step, VMS_MAJOR, &record))
-        vms_jvm_emit_inner(jvm);
+    vms_jvm_begin_pause(jvm, step, VMS_MAJOR, &record);
     record.event.type = VMS_PAUSE;
     record.event.role = role;
     record.event.title = vms_sink_name(jvm->out, title);

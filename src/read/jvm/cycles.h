@@ -17,8 +17,9 @@ struct vms_jvm_cycle {
     int64_t worked_ns; /* In concurrent phases; absent if none was timed. */
     bool has_work;     /* Whether the log shows concurrent phases at all. */
     int pauses;
-    int stage;     /* The collector's own. */
-    uint32_t mark; /* Likewise. */
+    int stage;               /* The collector's own. */
+    uint32_t reports_before; /* ZGC: how many times the heap had been reported when it began. */
+    bool marks_old;          /* Generational Shenandoah. */
     struct vms_jvm_phases phases;
 };
 

@@ -216,8 +216,7 @@ static void take_young(struct vms_jvm *jvm, const struct vms_jvm_step *step, boo
     struct vms_record record;
     close_cleaned_cycle(jvm);
     count_regions(jvm, step);
-    if (vms_jvm_begin_pause(jvm, step, VMS_YOUNG, &record))
-        vms_jvm_emit_inner(jvm);
+    vms_jvm_begin_pause(jvm, step, VMS_YOUNG, &record);
     enum young_pause which = (legacy ? name_legacy : name_unified)(jvm, step->message.text, &record);
     if (which == MIXED)
         record.event.kind = VMS_MIXED;
@@ -228,8 +227,7 @@ static void take_full(struct vms_jvm *jvm, const struct vms_jvm_step *step) {
     struct vms_record record;
     close_cleaned_cycle(jvm);
     count_regions(jvm, step);
-    if (vms_jvm_begin_pause(jvm, step, VMS_FULL, &record))
-        vms_jvm_emit_inner(jvm);
+    vms_jvm_begin_pause(jvm, step, VMS_FULL, &record);
     vms_jvm_name_pause(jvm, step->message.text, &record);
     vms_record_set(&record, VMS_LIVE, step->heap.after);
     struct vms_jvm_cycle *cycle = vms_jvm_newest_cycle(jvm);

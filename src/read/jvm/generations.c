@@ -52,7 +52,7 @@ bool vms_jvm_take_generation_pause(struct vms_jvm *jvm, const struct vms_jvm_ste
     if (kind == VMS_OTHER)
         return false;
     struct vms_record record;
-    bool holds_inner = vms_jvm_begin_pause(jvm, step, kind, &record);
+    bool holds_inner = vms_jvm_begin_outer_pause(jvm, step, kind, &record);
     vms_jvm_name_pause(jvm, step->message.text, &record);
     if (kind == VMS_FULL)
         vms_record_set(&record, VMS_LIVE, step->heap.after);

@@ -41,8 +41,8 @@ static bool is_name(struct vms_span name) {
     return true;
 }
 
-static bool add(struct vms_jvm_phases *phases, struct vms_sink *out, struct vms_span name,
-                struct vms_jvm_phase node) {
+VMS_INLINE bool add(struct vms_jvm_phases *phases, struct vms_sink *out, struct vms_span name,
+                    struct vms_jvm_phase node) {
     if (phases->nodes.count == MOST_NODES || !name.len || name.len > VMS_MAX_NAME_BYTES)
         return false;
     node.name_at = phases->names.count;

@@ -88,8 +88,7 @@ void vms_jvm_take_step(struct vms_jvm *jvm, const struct vms_jvm_step *step) {
     vms_sink_warn(jvm->out, step->place, "\"%.*s\" is a new kind of pause; counted as \"other\"",
                   (int)vms_min((int64_t)step->message.text.len, 60), step->message.text.at);
     struct vms_record record;
-    if (vms_jvm_begin_pause(jvm, step, VMS_OTHER, &record))
-        vms_jvm_emit_inner(jvm);
+    vms_jvm_begin_pause(jvm, step, VMS_OTHER, &record);
     struct vms_jvm_cycle *cycle = vms_jvm_find_cycle(jvm, step->message.id);
     if (cycle || (vms_known(step->message.id) && step->message.id == jvm->last_pause_id))
         record.event.type = VMS_PAUSE;
@@ -98,8 +97,8 @@ void vms_jvm_take_step(struct vms_jvm *jvm, const struct vms_jvm_step *step) {
     vms_jvm_emit_pause(jvm, &record);
 }
 
-bool vms_jvm_begin_pause(struct vms_jvm *jvm, const struct vms_jvm_step *step, enum vms_kind kind,
-                         struct vms_record *record) {
+bool vms_jvm_begin_outer_pause(struct vms_jvm *jvm, const struct vms_jvm_step *step, enum vms_kind kind,
+                               struct vms_record *record) {
     /* The outer pause took its id first, and ends last. */
     bool holds_inner = jvm->has_inner && vms_known(step->message.id) &&
                        step->message.id < vms_record_get(&jvm->inner, VMS_ID) &&
@@ -122,6 +121,12 @@ bool vms_jvm_begin_pause(struct vms_jvm *jvm, const struct vms_jvm_step *step, e
     vms_record_set(record, VMS_HEAP_AFTER, step->heap.after);
     vms_record_set(record, VMS_COMMITTED_AFTER, step->heap.capacity);
     return holds_inner;
+}
+
+void vms_jvm_begin_pause(struct vms_jvm *jvm, const struct vms_jvm_step *step, enum vms_kind kind,
+                         struct vms_record *record) {
+    if (vms_jvm_begin_outer_pause(jvm, step, kind, record))
+        vms_jvm_emit_inner(jvm);
 }
 
 void vms_jvm_name_pause(struct vms_jvm *jvm, struct vms_span text, struct vms_record *record) {

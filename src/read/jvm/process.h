@@ -9,7 +9,8 @@
 #include "read/jvm/collector.h"
 #include "read/jvm/cycles.h"
 
-/* A log has a few titles, which it repeats; cutting one up and looking up its parts took a tenth of the time.
+/* A log has a few titles, which it repeats; cutting one up and looking up its parts each time cost 4% of all
+ * instructions.
  */
 struct vms_jvm_title {
     char text[80];
@@ -69,10 +70,14 @@ bool vms_jvm_clock_restarted(const struct vms_jvm *jvm, int64_t uptime_ns, struc
 /* Hands a step to the collector's grammar, first inferring which that is if no header has said. */
 void vms_jvm_take_step(struct vms_jvm *jvm, const struct vms_jvm_step *step);
 
-/* Fills `record` with the step's times and sizes and the details before it. Returns whether the pause holds
- * one that vms_jvm_hold_inner was given, which is then in `jvm->inner` and must go to vms_jvm_emit_inner. */
-bool vms_jvm_begin_pause(struct vms_jvm *jvm, const struct vms_jvm_step *step, enum vms_kind kind,
+/* Fills `record` with the step's times and sizes and the details before it. */
+void vms_jvm_begin_pause(struct vms_jvm *jvm, const struct vms_jvm_step *step, enum vms_kind kind,
                          struct vms_record *record);
+
+/* The same, for a caller that wants to see a pause that lies inside this one. Returns whether there is one;
+ * it is in `jvm->inner`, and must go to vms_jvm_emit_inner. */
+bool vms_jvm_begin_outer_pause(struct vms_jvm *jvm, const struct vms_jvm_step *step, enum vms_kind kind,
+                               struct vms_record *record);
 
 /* Sets the title and cause from "Pause Young (Allocation Failure)". */
 void vms_jvm_name_pause(struct vms_jvm *jvm, struct vms_span text, struct vms_record *record);

@@ -134,8 +134,7 @@ static void take_stop_the_world(struct vms_jvm *jvm, const struct vms_jvm_step *
     jvm->memory.shenandoah.upgraded = false;
     struct vms_record record;
     bool young = cut_notes(jvm, &bare) == 'Y' && !full;
-    if (vms_jvm_begin_pause(jvm, step, young ? VMS_YOUNG : VMS_FULL, &record))
-        vms_jvm_emit_inner(jvm);
+    vms_jvm_begin_pause(jvm, step, young ? VMS_YOUNG : VMS_FULL, &record);
     record.event.title = vms_sink_name(jvm->out, step->message.text);
     use_trigger(jvm, &record.event);
     count_allocation(jvm, &record, step->heap);
@@ -182,7 +181,7 @@ static void take_sizes(struct vms_jvm *jvm, struct vms_jvm_cycle *cycle, const s
 
 /* A cycle over the whole heap leaves the live heap, and what was allocated meanwhile. */
 static void note_live(struct vms_jvm_cycle *cycle) {
-    if (cycle->stage == COMPLETE && cycle->record.event.kind == VMS_MAJOR && !cycle->mark)
+    if (cycle->stage == COMPLETE && cycle->record.event.kind == VMS_MAJOR && !cycle->marks_old)
         vms_record_set(&cycle->record, VMS_LIVE, vms_record_get(&cycle->record, VMS_HEAP_AFTER));
 }
 
@@ -202,7 +201,6 @@ static bool take_cycle_pause(struct vms_jvm *jvm, struct vms_jvm_cycle *cycle,
         vms_jvm_settle_floor(jvm);
         vms_jvm_open_floor(jvm, cycle, VMS_ABSENT);
         cycle->record.event.kind = VMS_MAJOR;
-        cycle->mark = true;
         reached = COMPLETE;
     }
     /* Older versions print sizes on pauses too; the cycle has them. */
@@ -225,10 +223,10 @@ static bool take_step(struct vms_jvm *jvm, const struct vms_jvm_step *step) {
         return true;
     }
     struct vms_jvm_cycle *cycle = cycle_of(jvm, step, title);
-    if (cycle && generation == 'Y' && !cycle->mark)
+    if (cycle && generation == 'Y' && !cycle->marks_old)
         cycle->record.event.kind = VMS_YOUNG;
     if (cycle && generation == 'O')
-        cycle->mark = true; /* Not the whole heap. */
+        cycle->marks_old = true;
     if (step->is_pause && !take_cycle_pause(jvm, cycle, step, title, generation))
         return false;
     if (!cycle || vms_span_is(title, "Concurrent uncommit"))

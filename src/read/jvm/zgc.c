@@ -149,7 +149,7 @@ static void count_gap(struct vms_jvm *jvm, struct vms_jvm_cycle *cycle, struct v
     if (!vms_known(heap.after))
         return;
     if (!(cycle->stage & GAP_COUNTED) && vms_known(jvm->last_used_bytes)) {
-        bool counted = cycle->mark != jvm->memory.zgc.reports;
+        bool counted = cycle->reports_before != jvm->memory.zgc.reports;
         vms_record_add(&cycle->record, VMS_ALLOCATED,
                        counted ? 0 : vms_max(heap.before - jvm->last_used_bytes, 0));
     }
@@ -257,7 +257,7 @@ static bool take_step(struct vms_jvm *jvm, const struct vms_jvm_step *step) {
     bool known = vms_jvm_find_cycle(jvm, step->message.id);
     struct vms_jvm_cycle *cycle = vms_known(step->message.id) ? vms_jvm_cycle_of(jvm, step, true) : NULL;
     if (cycle && !known)
-        cycle->mark = jvm->memory.zgc.reports;
+        cycle->reports_before = jvm->memory.zgc.reports;
     if (cycle && step->message.generation) {
         note_generations(jvm);
         cycle->record.event.kind = step->message.generation == 'y' ? VMS_YOUNG : VMS_MAJOR;

@@ -43,15 +43,16 @@ VMS_INLINE bool take_word(struct vms_span *brackets, const char *word) {
 static bool take_figure(struct vms_span *brackets, bool *coarse, struct vms_jvm_decorations *decorations) {
     struct vms_span rest = *brackets;
     int64_t number;
-    if (!vms_take_int(&rest, &number))
-        return false;
-    if (vms_peek(rest) == '.' || vms_peek(rest) == ',') {
-        rest = *brackets;
-        if (!vms_jvm_take_decimal(&rest, VMS_SECOND, &number) || !vms_take(&rest, "s") || !take_end(&rest))
-            return false;
+    if (vms_jvm_take_decimal(&rest, VMS_SECOND, &number) && take_word(&rest, "s")) {
         decorations->uptime_ns = number;
         *coarse = true;
-    } else if (vms_peek(rest) == '-') {
+        *brackets = rest;
+        return true;
+    }
+    rest = *brackets;
+    if (!vms_take_int(&rest, &number))
+        return false;
+    if (vms_peek(rest) == '-') {
         struct vms_stamp wall;
         rest = *brackets;
         if (!vms_take_stamp(&rest, &wall) || !take_end(&rest))
@@ -92,7 +93,7 @@ bool vms_jvm_read_decorations(struct vms_span brackets, struct vms_jvm_decoratio
             decorations->tags = brackets;
             break;
         }
-        if (take_figure(&brackets, &coarse, decorations))
+        if (vms_is_digit(vms_peek(brackets)) && take_figure(&brackets, &coarse, decorations))
             continue;
         has_level = take_level(&brackets, decorations);
         if (has_level)

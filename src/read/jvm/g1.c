@@ -84,8 +84,7 @@ static bool take_detail(struct vms_jvm *jvm, const struct vms_jvm_message *messa
         take_regions(g1, text, &archive, 0);
     } else if (vms_span_is(text, "To-space exhausted")) {
         jvm->details.event.flags |= VMS_EVACUATION_FAILED;
-    } else if (vms_starts_with(text,
-                               "Attempting maxim")) { /* ...um full compaction clearing soft references */
+    } else if (vms_starts_with(text, "Attempting maxim") && vms_ends_with(text, "soft references")) {
         jvm->details.event.flags |= VMS_LAST_RESORT;
     } else {
         return false;

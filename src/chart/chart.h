@@ -28,6 +28,7 @@ struct vms_axis {
     const char *const *labels;
 };
 
+/* A line of more points than pixels is drawn as a band between its extremes. */
 enum vms_mark {
     VMS_MARK_LINE,
     VMS_MARK_BOLD_LINE,

@@ -8,7 +8,7 @@ struct unit {
     const char *name;
 };
 
-/* The largest unit that `reach` fills. */
+/* The largest unit that `reach` fills twice. */
 static struct unit unit_for(enum vms_measure measure, double reach) {
     static const struct unit sizes[] = {
         {0x1p40, " TB"}, {0x1p30, " GB"}, {0x1p20, " MB"}, {0x1p10, " KB"}, {1, " B"}};
@@ -19,7 +19,7 @@ static struct unit unit_for(enum vms_measure measure, double reach) {
         return sizes[i];
     }
     if (measure == VMS_MEASURE_DURATION || measure == VMS_MEASURE_CLOCK)
-        return reach >= VMS_SECOND ? (struct unit){VMS_SECOND, " s"} : (struct unit){VMS_MS, " ms"};
+        return reach >= 2 * VMS_SECOND ? (struct unit){VMS_SECOND, " s"} : (struct unit){VMS_MS, " ms"};
     return measure == VMS_MEASURE_SHARE ? (struct unit){0.01, "%"} : (struct unit){1, ""};
 }
 
@@ -86,7 +86,7 @@ static void add_powers(struct vms_ticks *ticks, const struct vms_axis *axis, dou
         for (size_t i = 0; i < count; i++) {
             double value = multiples[i] * pow(10, exponent);
             if (value >= min && value <= max)
-                add(ticks, axis, value, value);
+                add(ticks, axis, value, 2 * value);
         }
     }
 }

@@ -169,7 +169,7 @@ export class Chart {
     const all = sliceRows.slice(first, end).reduce((sum, rows) => sum + rows, 0);
     const kept = (end < sliceRows.length ? countBelow(xs, x.min + end * slice) : xs.length)
       - countBelow(xs, x.min + first * slice);
-    const each = x.measure === 'clock' ? valueWords({ measure: 'duration' }, slice) : countWords(slice);
+    const each = x.measure === 'clock' ? valueWords(x, Number(slice.toPrecision(2))) : countWords(slice);
     this.#thinning.hidden = kept >= all;
     this.#thinning.classList.toggle('coarse', (end - first) * 4 < this.holder.clientWidth && this.view.zoomed);
     this.#thinning.textContent = `Thinned: ${countWords(kept)} of ${countWords(all)} events `

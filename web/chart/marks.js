@@ -5,10 +5,16 @@
 import { theme } from './theme.js';
 
 export const LANE_HEIGHT = 17;
+const FEW_OUTLIERS = 10;
 const FEW_POINTS = 60;
+const MANY_POINTS = 1500;
 const WIDEST_BAR = 56;
 const LABEL_GAP = 8;
 const SHORTEST_TRAIL = 8;
+const ENVELOPE_STEP = 3;
+
+/** @param {Series} series */
+const isBound = ({ mark }) => mark === 'dashed-line' || mark === 'rule';
 
 /** @param {uPlot} plot */
 const pixelsPerX = ({ bbox, scales: { x } }) => bbox.width / devicePixelRatio / (Number(x.max) - Number(x.min));
@@ -36,10 +42,14 @@ function pointsOf(plot, index, first, last) {
  */
 const dotPaths = (series) => (plot, index, first, last) => {
   const points = pointsOf(plot, index, first, last);
-  const radius = (points.length <= FEW_POINTS ? 3.2 : points.length <= 1500 ? 2.2 : 1.4) * devicePixelRatio;
+  const middle = plot.bbox.top + plot.bbox.height / 2;
+  const high = points.filter(([, y]) => y < middle).length;
   const perX = series.lasts ? pixelsPerX(plot) : 0;
   const [path, stroke] = [new Path2D(), new Path2D()];
   for (const [x, y, value] of points) {
+    // A few outliers stay large above a crowd.
+    const crowd = y < middle && high <= FEW_OUTLIERS ? high : points.length;
+    const radius = (crowd <= FEW_POINTS ? 3.2 : crowd <= MANY_POINTS ? 2.2 : 1.4) * devicePixelRatio;
     if (value * perX > SHORTEST_TRAIL) {
       stroke.moveTo(x, y);
       stroke.lineTo(x + value * perX * devicePixelRatio, y);
@@ -49,7 +59,7 @@ const dotPaths = (series) => (plot, index, first, last) => {
         stroke.moveTo(x - radius, y - slope);
         stroke.lineTo(x + radius, y + slope);
       }
-    } else if (points.length > 1500) {
+    } else if (crowd > MANY_POINTS) {
       // At this size a square looks the same, and is filled many times faster.
       path.rect(x - radius, y - radius, 2 * radius, 2 * radius);
     } else {
@@ -58,6 +68,45 @@ const dotPaths = (series) => (plot, index, first, last) => {
     }
   }
   return { fill: path, stroke };
+};
+
+/**
+ * The highest and lowest of the points in each few pixels.
+ * @param {number[][]} points
+ */
+function envelopeOf(points) {
+  /** @type {{x: number, top: number, bottom: number}[]} */
+  const columns = [];
+  for (const [x, y] of points) {
+    const column = columns[columns.length - 1];
+    if (!column || x - column.x >= ENVELOPE_STEP * devicePixelRatio) columns.push({ x, top: y, bottom: y });
+    else Object.assign(column, { top: Math.min(column.top, y), bottom: Math.max(column.bottom, y) });
+  }
+  return columns;
+}
+
+/**
+ * A line of more points than pixels would be a solid block, so it becomes a band between its extremes.
+ * @param {Series} series
+ * @param {string} colour
+ * @returns {uPlot.Series.PathBuilder}
+ */
+const linePaths = (series, colour) => (plot, index, first, last) => {
+  const { length } = plot.data[0];
+  let [from, to] = [Math.max(first - 1, 0), Math.min(last + 1, length - 1)];
+  while (from > 0 && plot.data[index][from] == null) from--;
+  while (to < length - 1 && plot.data[index][to] == null) to++;
+  const points = pointsOf(plot, index, from, to);
+  if (!points.length) return null;
+  const dense = points.length > plot.bbox.width / devicePixelRatio;
+  const columns = dense ? envelopeOf(points) : points.map(([x, y]) => ({ x, top: y, bottom: y }));
+  const tops = columns.map(({ x, top }) => `${x} ${top}`).join(' ');
+  const bottoms = columns.map(({ x, bottom }) => `${x} ${bottom}`).reverse().join(' ');
+  const floor = plot.valToPos(0, plot.series[index].scale ?? 'y', true);
+  const fill = new Map();
+  if (series.mark === 'area') fill.set(`${colour}22`, new Path2D(`M${tops}V${floor}H${columns[0].x}z`));
+  if (dense && !isBound(series)) fill.set(`${colour}40`, new Path2D(`M${tops} ${bottoms}z`));
+  return { fill, stroke: new Path2D(`M${tops}${dense && series.mark === 'bold-line' ? `M${bottoms}` : ''}`) };
 };
 
 /**
@@ -88,7 +137,8 @@ const barPaths = (chart, series) => (plot, index, first, last) => {
   const path = new Path2D();
   for (const [x, y] of pointsOf(plot, index, first, last)) {
     const left = Math.round(x - width / 2);
-    path.rect(left, y, chart.barWidth ? Math.round(x + width / 2) - left || 1 : Math.round(width), floor - y);
+    const length = chart.barWidth ? Math.round(x + width / 2) - left || 1 : Math.round(width);
+    path.rect(left, floor, length, Math.min(y - floor, -devicePixelRatio));
   }
   return { fill: path };
 };
@@ -104,18 +154,16 @@ export function seriesOptions(chart, series) {
   if (series.mark === 'bars') return { ...common, width: 0, fill: colour, paths: barPaths(chart, series) };
   if (series.mark === 'dots') return { ...common, width: 1.2, fill: `${colour}d8`, paths: dotPaths(series) };
   if (series.mark === 'crosses') return { ...common, width: 1.2, paths: dotPaths(series) };
-  if (series.mark === 'rule') return { ...common, spanGaps: true, width: 2.4, stroke: `${colour}78` };
-  const dashed = series.mark === 'dashed-line';
   return {
     ...common,
-    spanGaps: true,
-    pxAlign: false,
-    width: series.mark === 'bold-line' ? 2.4 : 1.25,
-    dash: dashed ? [5 * devicePixelRatio, 3 * devicePixelRatio] : undefined,
-    fill: series.mark === 'area' ? `${colour}22` : undefined,
+    stroke: series.mark === 'rule' ? `${colour}78` : colour,
+    fill: colour,
+    width: ['bold-line', 'rule'].includes(series.mark) ? 2.2 : 1.25,
+    dash: series.mark === 'dashed-line' ? [5 * devicePixelRatio, 3 * devicePixelRatio] : undefined,
+    paths: linePaths(series, colour),
     points: {
       show: (plot, index, first, last) => !chart.x.logarithmic
-        && pointsOf(plot, index, first, last).length <= (dashed ? 1 : FEW_POINTS),
+        && pointsOf(plot, index, first, last).length <= (isBound(series) ? 1 : FEW_POINTS),
       size: series.mark === 'bold-line' ? 7 : 5,
       fill: colour,
     },

@@ -23,14 +23,14 @@ const rounded = (value, digits) => String(Number(value.toPrecision(digits)));
 export const countWords = (count) => Math.round(count).toLocaleString('en-US');
 
 /**
- * The largest unit that `reach` fills.
+ * The largest unit that `reach` fills twice.
  * @param {Measure} measure
  * @param {number} reach
  * @returns {Unit}
  */
 function unitFor(measure, reach) {
   if (measure === 'size') return SIZES.find(([size]) => reach >= 2 * size) ?? [1, ' B'];
-  if (measure === 'duration' || measure === 'clock') return reach >= SECOND ? [SECOND, ' s'] : [MS, ' ms'];
+  if (measure === 'duration' || measure === 'clock') return reach >= 2 * SECOND ? [SECOND, ' s'] : [MS, ' ms'];
   return measure === 'share' ? [0.01, '%'] : [1, ''];
 }
 
@@ -68,7 +68,7 @@ export function tickWords(axis, value, reach) {
   if (axis.measure === 'category' || axis.measure === 'count') return valueWords(axis, value);
   if (axis.measure === 'percentile') return `${rounded(100 - 100 / value, 12)}%`;
   if (axis.measure === 'clock' && reach > 2 * MINUTE) return clockWords(value);
-  const [size, name] = unitFor(axis.measure, axis.logarithmic ? value : reach);
+  const [size, name] = unitFor(axis.measure, axis.logarithmic ? 2 * value : reach);
   return rounded(value / size, 10) + name;
 }
 

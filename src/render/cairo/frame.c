@@ -157,7 +157,7 @@ static void draw_plot(struct vms_plot_area *area, double height) {
     struct vms_ticks y = fit_y(&chart->y, highest_on(chart, false), &area->y);
     struct vms_ticks side = fit_y(&chart->side, highest_aside, &area->side);
     area->x.start += widest_label(area->cairo, &y) + 28;
-    area->x.end -= highest_aside > 0 ? widest_label(area->cairo, &side) + 28 : 12;
+    area->x.end -= highest_aside > 0 ? widest_label(area->cairo, &side) + 28 : 20;
 
     cairo_set_line_width(area->cairo, 1);
     draw_x_axis(area, &x, slanted, height - FOOT_HEIGHT - 10);

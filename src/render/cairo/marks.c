@@ -1,12 +1,15 @@
 /* marks.c - what is drawn inside a chart's frame: lines, dots, bars, lanes and boxes. */
 #include "render/cairo/drawing.h"
 
+#include "render/cairo/image.h"
+
 #include <math.h>
 
 enum {
-    /* Stroking takes time quadratic in a path's crossings, so a long line goes in pieces. */
-    POINTS_PER_STROKE = 64,
+    BAND_STEP = 3,
     FEW_POINTS = 60, /* A line of no more shows each as a dot. */
+    FEW_OUTLIERS = 10,
+    MANY_POINTS = 1500,
     WIDEST_BAR = 56,
     LABEL_GAP = 8,
     SHORTEST_TRAIL = 8,
@@ -61,12 +64,16 @@ static void put_dot(cairo_t *cairo, enum vms_mark mark, struct point at, double 
 
 static void draw_dots(const struct vms_plot_area *area, size_t series) {
     const struct vms_series *style = &area->chart->series[series];
-    size_t count = count_points(area->chart, series);
-    double radius = count <= FEW_POINTS ? 3.2 : count <= 1500 ? 2.2 : 1.4;
-    vms_pen_colour(area->cairo, style->colour, count <= FEW_POINTS ? 1 : 0.8);
+    size_t count = count_points(area->chart, series), high = 0;
+    double middle = (area->y.start + area->y.end) / 2;
     struct point at;
+    for (size_t row = 0; next_point(area, series, &row, &at);)
+        high += at.y < middle;
+    vms_pen_colour(area->cairo, style->colour, count <= FEW_POINTS ? 1 : 0.8);
     for (size_t row = 0; next_point(area, series, &row, &at);) {
-        put_dot(area->cairo, style->mark, at, radius);
+        /* A few outliers stay large above a crowd. */
+        size_t crowd = at.y < middle && high <= FEW_OUTLIERS ? high : count;
+        put_dot(area->cairo, style->mark, at, crowd <= FEW_POINTS ? 3.2 : crowd <= MANY_POINTS ? 2.2 : 1.4);
         const struct vms_chart_row *drawn = &area->chart->rows.items[row - 1];
         double end = style->lasts ? vms_ruler_at(&area->x, drawn->x + drawn->y[series]) : at.x;
         if (end > at.x + SHORTEST_TRAIL) {
@@ -85,41 +92,67 @@ static void set_line_style(cairo_t *cairo, const struct vms_series *series) {
     cairo_set_dash(cairo, dashes, series->mark == VMS_MARK_DASHED_LINE ? VMS_COUNT(dashes) : 0, 0);
 }
 
+/* A line of more points than pixels would be a solid block, so it becomes a band between its extremes. */
+struct outline {
+    struct column {
+        double x, top, bottom;
+    } columns[VMS_IMAGE_WIDTH];
+    size_t count;
+    bool is_band;
+};
+
+static void trace(const struct vms_plot_area *area, size_t series, struct outline *outline) {
+    outline->is_band = (double)count_points(area->chart, series) > area->x.end - area->x.start;
+    outline->count = 0;
+    struct point at;
+    for (size_t row = 0; next_point(area, series, &row, &at);) {
+        struct column *last = outline->count ? &outline->columns[outline->count - 1] : NULL;
+        if (last && outline->is_band && at.x - last->x < BAND_STEP)
+            *last = (struct column){last->x, fmin(last->top, at.y), fmax(last->bottom, at.y)};
+        else if (outline->count < VMS_COUNT(outline->columns))
+            outline->columns[outline->count++] = (struct column){at.x, at.y, at.y};
+    }
+}
+
+static void add_top(cairo_t *cairo, const struct outline *outline) {
+    for (size_t i = 0; i < outline->count; i++)
+        cairo_line_to(cairo, outline->columns[i].x, outline->columns[i].top);
+}
+
+static void add_bottom(cairo_t *cairo, const struct outline *outline) {
+    for (size_t i = outline->count; i-- > 0;)
+        cairo_line_to(cairo, outline->columns[i].x, outline->columns[i].bottom);
+}
+
 static void draw_line(const struct vms_plot_area *area, size_t series) {
     cairo_t *cairo = area->cairo;
     const struct vms_series *style = &area->chart->series[series];
+    bool is_bound = style->mark == VMS_MARK_DASHED_LINE || style->mark == VMS_MARK_RULE;
+    struct outline outline;
+    trace(area, series, &outline);
+    if (style->mark == VMS_MARK_AREA && outline.count) {
+        add_top(cairo, &outline);
+        cairo_line_to(cairo, outline.columns[outline.count - 1].x, area->y.start);
+        cairo_line_to(cairo, outline.columns[0].x, area->y.start);
+        vms_pen_colour(cairo, style->colour, 0.13);
+        cairo_fill(cairo);
+    }
+    if (outline.is_band && !is_bound) {
+        add_top(cairo, &outline);
+        add_bottom(cairo, &outline);
+        vms_pen_colour(cairo, style->colour, 0.25);
+        cairo_fill(cairo);
+    }
     cairo_save(cairo);
     set_line_style(cairo, style);
-    struct point at, last = {0, 0};
-    size_t count = 0, in_stroke = 0;
-    for (size_t row = 0; next_point(area, series, &row, &at); count++) {
-        cairo_line_to(cairo, at.x, at.y);
-        in_stroke += at.y != last.y;
-        last = at;
-        if (in_stroke == POINTS_PER_STROKE) {
-            cairo_stroke(cairo);
-            cairo_move_to(cairo, at.x, at.y);
-            in_stroke = 0;
-        }
-    }
+    add_top(cairo, &outline);
+    cairo_new_sub_path(cairo);
+    if (outline.is_band && style->mark == VMS_MARK_BOLD_LINE)
+        add_bottom(cairo, &outline);
     cairo_stroke(cairo);
     cairo_restore(cairo);
-    bool is_bound = style->mark == VMS_MARK_DASHED_LINE || style->mark == VMS_MARK_RULE;
-    if (count <= (is_bound ? 1 : FEW_POINTS) && !area->x.logarithmic)
+    if (outline.count <= (is_bound ? 1 : FEW_POINTS) && !outline.is_band && !area->x.logarithmic)
         draw_dots(area, series);
-}
-
-static void draw_fill(const struct vms_plot_area *area, size_t series) {
-    double floor = ruler_of(area, series)->start;
-    struct point at = {0, 0};
-    for (size_t row = 0; next_point(area, series, &row, &at);) {
-        if (!cairo_has_current_point(area->cairo))
-            cairo_move_to(area->cairo, at.x, floor);
-        cairo_line_to(area->cairo, at.x, at.y);
-    }
-    cairo_line_to(area->cairo, at.x, floor);
-    vms_pen_colour(area->cairo, area->chart->series[series].colour, 0.13);
-    cairo_fill(area->cairo);
 }
 
 /* Wide enough to see, and narrow enough that few bars hide a neighbour. */
@@ -147,7 +180,7 @@ static void draw_bars(const struct vms_plot_area *area, size_t series) {
         const struct vms_chart_row *row = &chart->rows.items[i];
         if (!(row->y[series] > 0))
             continue;
-        double top = vms_ruler_at(ruler, vms_chart_top(chart, row, series));
+        double top = fmin(vms_ruler_at(ruler, vms_chart_top(chart, row, series)), ruler->start - 1);
         cairo_rectangle(area->cairo, vms_ruler_at(&area->x, row->x) - width / 2, top, width,
                         ruler->start - top);
         cairo_fill(area->cairo);
@@ -219,9 +252,6 @@ void vms_draw_marks(const struct vms_plot_area *area) {
     double lane = area->y.end - VMS_LANE_HEIGHT * ((double)vms_lane_count(chart) - 0.5) - 6;
     for (size_t i = 0; i < chart->highlights.count; i++, lane += VMS_LANE_HEIGHT)
         draw_highlight(area, &chart->highlights.items[i], lane);
-    for (size_t i = 0; i < chart->series_count; i++)
-        if (chart->series[i].mark == VMS_MARK_AREA)
-            draw_fill(area, i);
     for (size_t i = chart->series_count; i-- > 0;)
         if (chart->series[i].mark == VMS_MARK_BARS)
             draw_bars(area, i);

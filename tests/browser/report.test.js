@@ -1,0 +1,190 @@
+// The report, used as a reader would: by mouse and keyboard, on a phone, in the dark and on paper.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { markup, v8Log } from '../fixtures/charts/logs.js';
+import { execute, fixture, output, scratch, scratchFile, summary } from '../support.js';
+import { launch, visit } from './chromium.js';
+
+const browser = await launch();
+
+function open(args, use, options) {
+  const file = path.join(scratch(), 'report.html');
+  output(['report', ...[args].flat(), '-o', file]);
+  return visit(browser, file, use, options);
+}
+
+const range = (page) => page.textContent('#range');
+const tooltip = (page) => page.innerText('.tooltip');
+
+// Points across the middle of a chart's plot, from 0 to 1.
+async function across(page, chart) {
+  const plot = page.locator(`#chart-${chart} .u-over`);
+  await plot.evaluate((element) => element.scrollIntoView({ block: 'center' }));
+  const { x, y, width, height } = await plot.boundingBox();
+  return (share) => [x + width * share, y + height * 0.6];
+}
+
+async function drag(page, chart, from, to) {
+  const at = await across(page, chart);
+  await page.mouse.move(...at(from));
+  await page.mouse.down();
+  await page.mouse.move(...at(to), { steps: 2 });
+  await page.mouse.up();
+}
+
+// For each canvas, how many pixels have a hue: axes and text are grey, and most series are not.
+const paint = (page, selector) => page.$$eval(`${selector} canvas`, (canvases) => canvases.map((canvas) => {
+  const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
+  copy.drawImage(canvas, 0, 0);
+  const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
+  let count = 0;
+  for (let i = 0; i < data.length; i += 4) count += data[i + 3] > 100 && Math.abs(data[i] - data[i + 2]) > 40;
+  return count;
+}));
+
+// The runtime's sample with the most pauses.
+function sampleOf(runtime) {
+  const rows = fs.readFileSync(fixture(`${runtime}/truth.tsv`), 'utf8').trim().split('\n').map((row) => row.split('\t'));
+  const [file] = rows.filter((row) => parseInt(row[3]) > 0 && row[5] !== '-').sort((a, b) => parseInt(b[3]) - parseInt(a[3]))[0];
+  return fixture(`${runtime}/${file}`);
+}
+
+const spiky = scratchFile('spiky.log', v8Log(400, { change: (i) => (i === 250 ? { pause: 480, cause: 'task' } : {}) }));
+
+await test('report', async (t) => {
+  for (const runtime of ['v8', 'jsc', 'spidermonkey', 'mono', 'jvm', 'go', 'recorder']) {
+    await t.test(`${runtime}: shows the verdict, and hovers and zooms`, () => open(sampleOf(runtime), async (page) => {
+      assert.equal(await page.textContent('.verdict h2'), summary(sampleOf(runtime)).verdict.headline);
+      assert.ok((await paint(page, '#chart-pauses'))[0] > 20);
+      await page.mouse.move(...(await across(page, 'pauses'))(0.5));
+      assert.match(await tooltip(page), /in the log\s+.*\d/);
+      await drag(page, 'pauses', 0.3, 0.6);
+      assert.match(await range(page), / to /);
+    }));
+  }
+
+  await t.test('charts share a cursor and a zoom, and a double click goes back', () => open(spiky, async (page) => {
+    const whole = await paint(page, '.stack');
+    await page.mouse.move(...(await across(page, 'heap'))(0.25));
+    await page.waitForFunction(() => {
+      const lefts = [...document.querySelectorAll('.stack .u-cursor-x')].map((line) => line.getBoundingClientRect().left);
+      return lefts.length > 3 && lefts[0] > 300 && Math.max(...lefts) - Math.min(...lefts) <= 1;
+    });
+    await drag(page, 'heap', 0.25, 0.5);
+    assert.match(await range(page), /^10\.\d+ s to 2[01]\.\d+ s$/);
+    assert.notEqual((await paint(page, '#chart-pauses'))[0], whole[1]);
+    await page.mouse.dblclick(...(await across(page, 'pauses'))(0.5));
+    assert.deepEqual(await paint(page, '.stack'), whole);
+  }));
+
+  await t.test('a long pause leads from the table, and from its finding, to the event', () => open(spiky, async (page) => {
+    for (const link of ['td button >> text=480 ms', '.finding >> button:text("line 251")']) {
+      await page.click(link);
+      assert.match(await tooltip(page), /Scavenge.*480 ms.*young.*task.*40 MB → 32 MB.*line 251/s);
+      assert.match(await range(page), /^2[34].* to 2[67]/);
+      assert.ok(await page.$eval('#chart-pauses', (card) => card.contains(document.activeElement)));
+      await page.click('text=Reset');
+    }
+  }));
+
+  await t.test('keys step through events, zoom and go back', () => open(spiky, async (page) => {
+    await page.focus('#chart-heap .plot');
+    for (const key of ['ArrowRight', 'Shift+ArrowRight', 'ArrowLeft', '+']) await page.keyboard.press(key);
+    assert.match(await tooltip(page), /before\s+39 MB.*line 10$/s);
+    assert.match(await range(page), / to 21/);
+    await page.keyboard.press('End');
+    assert.match(await tooltip(page), /Mark-Compact.*live\s+20 MB.*line 400$/s);
+    await page.keyboard.press('Escape');
+    assert.doesNotMatch(await range(page), / to /);
+  }));
+
+  await t.test('the legend hides incremental steps, and the icicle widens a phase', () => {
+    const log = scratchFile('nvp.log', '[1] 500 ms: pause=40 mutator=160 gc=ms external=2 mark=25 sweep=9 '
+      + 'total_size_before=7000 total_size_after=2000 stepscount=4 stepstook=30\n');
+    return open(log, async (page) => {
+      await page.press('#chart-steps .plot', 'Home');
+      assert.match(await tooltip(page), /mark\s+25 ms.*incremental steps\s+30 ms/s);
+      await page.click('.legend >> text=incremental steps');
+      await page.press('#chart-steps .plot', 'Home');
+      assert.doesNotMatch(await tooltip(page), /incremental/);
+      const sweep = page.locator('#chart-icicle .box', { hasText: /^sweep/ });
+      await sweep.click();
+      assert.ok((await sweep.boundingBox()).width > 1000);
+    });
+  });
+
+  await t.test('the worst stream comes first, and the picker and links switch streams', () => {
+    const log = scratchFile('two.log', v8Log(60, { pid: 1 }) + v8Log(90, { pid: 2, change: (i) => (i ? {} : { pause: 700 }) }));
+    return open(log, async (page) => {
+      const collections = () => page.textContent('.figures dd');
+      assert.equal(await collections(), '90');
+      await page.selectOption('#stream-picker', { index: 1 });
+      assert.equal(await collections(), '60');
+      await drag(page, 'heap', 0.2, 0.4);
+      await page.click('text=Show on the chart');
+      assert.equal(await collections(), '90');
+      await page.click('#all-streams >> text=pid 1');
+      assert.equal(await page.$eval('#stream-picker', (picker) => picker.selectedIndex), 1);
+    });
+  });
+
+  await t.test('with no clock, collections are numbered and the page says what is missing', () => {
+    const lines = Array.from({ length: 9 }, (_, i) => `GC(${i}) Pause Young (Allocation Failure) 20M->5M(64M) 3.000ms\n`);
+    return open(scratchFile('plain.log', lines.join('')), async (page) => {
+      await page.press('#chart-pauses .plot', 'End');
+      assert.match(await tooltip(page), /collection number\s+9/);
+      assert.equal(await page.locator('#chart-mmu, #chart-share').count(), 0);
+      assert.match(await page.innerText('.remarks'), /Pause share.*no clock/);
+    });
+  });
+
+  await t.test('a thinned log says so, and the options that it offers show every event', async () => {
+    const log = scratchFile('long.log', v8Log(40_000, { change: (i) => (i === 31_234 ? { pause: 95 } : {}) }));
+    let narrowing;
+    await open(log, async (page) => {
+      assert.match(await page.textContent('#chart-pauses .thinning'), /Thinned: [\d,]+ of 40,000 events/);
+      await page.click('td button >> text=95.0 ms');
+      assert.match(await tooltip(page), /line 31235/);
+      assert.match(await page.textContent('#chart-pauses .thinning.coarse'), /\d+ of \d+ events around here/);
+      narrowing = (await page.textContent('.rerun code')).split(' ');
+    });
+    await open([log, ...narrowing], async (page) => {
+      assert.equal(await page.locator('.thinning:visible').count(), 0);
+      assert.match(await page.innerText('.figures'), /95\.0 ms\s+line 31235/);
+    });
+  });
+
+  await t.test('markup in a cause or a name stays text', () => {
+    const name = '<img src=x onerror=window.pwned=1>.log';
+    return open(scratchFile(name, v8Log(30, { change: () => ({ cause: markup }) })), async (page) => {
+      await page.press('#chart-pauses .plot', 'Home');
+      assert.ok((await tooltip(page)).includes(markup));
+      assert.equal(await page.textContent('h1'), name);
+      assert.deepEqual(await page.evaluate(() => [document.images.length, window.pwned]), [0, undefined]);
+    });
+  });
+
+  await t.test('a phone needs no sideways scrolling, and charts follow the window', () => open(spiky, async (page) => {
+    const fits = () => document.documentElement.scrollWidth <= innerWidth
+      && [...document.querySelectorAll('canvas')].every((canvas) => canvas.clientWidth === canvas.closest('.plot').clientWidth);
+    await page.waitForFunction(fits);
+    await page.setViewportSize({ width: 800, height: 360 });
+    await page.waitForFunction(fits);
+  }, { viewport: { width: 360, height: 800 } }));
+
+  await t.test('the dark page prints light, without its controls', () => open(spiky, async (page) => {
+    const isDark = () => page.evaluate(() => getComputedStyle(document.documentElement).colorScheme === 'dark');
+    assert.ok(await isDark());
+    const pdf = path.join(scratch(), 'report.pdf');
+    await page.pdf({ path: pdf });
+    const words = execute('pdftotext', [pdf, '-']).stdout;
+    assert.match(words, /long-pause.*Major cycles.*Longest pauses/s);
+    assert.doesNotMatch(words, /Reset|Drag across/);
+    await page.evaluate(() => dispatchEvent(new Event('beforeprint')));
+    assert.ok(!await isDark());
+  }, { colorScheme: 'dark' }));
+});
+
+await browser.close();

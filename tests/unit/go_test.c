@@ -9,14 +9,6 @@
     " MB, 8 MB goal, 2 P\n"
 #define GC(number, seconds) LINE(number, seconds, "7->8->4")
 
-static int64_t collections(const struct loaded *log, size_t index) {
-    const struct vms_stream *stream = stream_at(log, index);
-    int64_t count = 0;
-    for (size_t i = 0; i < stream->events.count; i++)
-        count += vms_is_collection(&stream->events.items[i]);
-    return count;
-}
-
 static void a_line_is_two_pauses_around_marking(void **unused) {
     (void)unused;
     struct loaded *log =
@@ -91,8 +83,8 @@ static void a_restart_is_a_new_stream(void **unused) {
     (void)unused;
     struct loaded *log = load_text(GC(1, 0.1) GC(2, 0.2) GC(1, 0.3) GC(2, 0.4) GC(3, 0.5) GC(4, 0.6));
     assert_int_equal(log->timeline.streams.count, 2);
-    assert_int_equal(collections(log, 0), 2);
-    assert_int_equal(collections(log, 1), 4);
+    assert_int_equal(log->analysis.stats[0].collections, 2);
+    assert_int_equal(log->analysis.stats[1].collections, 4);
     assert_int_equal(log->timeline.warning_count, 0);
     unload(log);
 }
@@ -101,7 +93,7 @@ static void processes_side_by_side_are_told_apart(void **unused) {
     (void)unused;
     struct loaded *log = load_text(GC(40, 9.0) GC(1, 0.1) GC(41, 9.2) GC(2, 0.3) GC(3, 0.4) GC(42, 9.5));
     assert_int_equal(log->timeline.streams.count, 2);
-    assert_int_equal(collections(log, 0), 3);
+    assert_int_equal(log->analysis.stats[0].collections, 3);
     assert_int_equal(log->timeline.warning_count, 0);
     unload(log);
 
@@ -145,7 +137,7 @@ static void a_shredded_line_is_reported_once(void **unused) {
                                               "+0.030 ms clock, 0.020+0.5/1.0/0.25+0.060 ms cpu, 7->8->4 MB, "
                                               "8 MB goal, 2 P\n"
                                               "progress: 40%" GC(3, 0.3));
-    assert_int_equal(collections(log, 0), 2);
+    assert_int_equal(log->analysis.stats[0].collections, 2);
     assert_int_equal(log->timeline.damaged, 1);
     assert_true(warned(log, "test.log:2: gc line cut short or broken"));
     assert_true(event_at(stream_at(log, 0), VMS_COLLECTION, 1)->flags & VMS_AFTER_GAP);

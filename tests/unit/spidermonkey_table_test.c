@@ -16,13 +16,6 @@
     "ms of unlimited budget (@ 0.000ms)\n      Evict Nursery For Major GC: " #evict_ms                       \
     "ms\n  ---- Totals ----\n    Total Time: " #ms "ms\n"
 
-static size_t pauses_in(const struct vms_stream *stream) {
-    size_t count = 0;
-    for (size_t i = 0; i < stream->events.count; i++)
-        count += vms_is_pause(&stream->events.items[i]);
-    return count;
-}
-
 static bool noted(const struct vms_stream *stream, const char *text) {
     for (size_t i = 0; i < stream->notes.count; i++)
         if (strstr(stream->notes.items[i], text))
@@ -169,15 +162,15 @@ static void a_row_torn_by_another_thread_counts_if_its_total_came_first(void **u
                "    1      2\n") "    378\n" MINOR(a, "0.200000 OUT_OF_NURSERY  25.0%    256    256      0")
             MINOR(b, "0.200000 OUT_OF_NURSERY  25.0%    256    256      0     "
                      "55      1      2\n"));
-    assert_int_equal(pauses_in(stream_at(log, 0)), 1);
+    assert_int_equal(log->analysis.stats[0].pause.count, 1);
     assert_int_equal(event_at(stream_at(log, 0), VMS_PAUSE, 0)->duration_ns, 536 * VMS_US);
-    assert_int_equal(pauses_in(stream_at(log, 1)), 2);
+    assert_int_equal(log->analysis.stats[1].pause.count, 2);
     assert_int_equal(log->timeline.damaged, 1);
     unload(log);
 
     log = load_text(MINOR_HEADER MINOR(a, "0.100000 OUT_OF_NURSERY  25.0%    256    256      0    536")
                         BLOCK(0.200, 3.000, 0.001) "      1    378\n");
-    assert_int_equal(pauses_in(stream_at(log, 0)), 2);
+    assert_int_equal(log->analysis.stats[0].pause.count, 2);
     assert_int_equal(log->timeline.damaged, 0);
     unload(log);
 }
@@ -208,7 +201,7 @@ static void blocks_and_nursery_rows_share_a_clock(void **unused) {
                 MINOR(a, "0.106000 OUT_OF_NURSERY   50.0%    256    256      0    900      3     70\n"));
     const struct vms_stream *stream = stream_at(log, 0);
     assert_int_equal(log->timeline.streams.count, 1);
-    assert_int_equal(pauses_in(stream), 2);
+    assert_int_equal(log->analysis.pauses, 2);
     assert_int_equal(event_at(stream, VMS_PAUSE, 0)->start_ns, 100 * VMS_MS);
     assert_int_equal(event_at(stream, VMS_PAUSE, 1)->kind, VMS_YOUNG);
     unload(log);
@@ -219,7 +212,7 @@ static void a_first_row_that_comes_late_joins_the_blocks_before_it(void **unused
     struct loaded *log = load_text(BLOCK(0.100, 1.000, 0.001) BLOCK(0.200, 9.500, 0.001) MAJOR_HEADER MAJOR(
         a, "0.180000 API   0 -> 0 F N                9      2      1\n") BLOCK(0.300, 1.000, 0.001));
     assert_int_equal(log->timeline.streams.count, 1);
-    assert_int_equal(pauses_in(stream_at(log, 0)), 3);
+    assert_int_equal(log->analysis.stats[0].pause.count, 3);
     assert_int_equal(event_at(stream_at(log, 0), VMS_PAUSE, 2)->start_ns, 300 * VMS_MS);
     assert_int_equal(log->timeline.warning_count, 0);
     unload(log);

@@ -173,6 +173,35 @@ static void the_2013_text_and_json_agree(void **unused) {
     }
 }
 
+static void broken_2013_records_are_reported(void **unused) {
+    (void)unused;
+    static const char *const cases[][2] = {
+        {"    Slice: 3, Pause: 42.0 (When: 9.0ms, Reason: API): \n    Slice: 4, Pause: 1.0 (When: 60.0ms, "
+         "Reason: API): \n",
+         "no first line"},
+        {"GC(T+0.103s) Total Time: -1.5ms, Reason: API\n    Totals: \n", "no Total Time that can be right"},
+        {"GC(T+0.103s) Total Time: 9.0ms, Max Pause: 5.0ms\n    Totals: \n", "lost its Slice lines"},
+        {"{\"timestamp\": 1, \"mmu_20ms\": 107, \"total_time\": -1.-5}\n", "is not JSON"},
+    };
+    for (size_t i = 0; i < VMS_COUNT(cases); i++) {
+        struct loaded *log = load_text(cases[i][0]);
+        assert_true(warned(log, cases[i][1]));
+        assert_int_equal(log->timeline.damaged, 1);
+        assert_int_equal(log->timeline.streams.count, 0);
+        unload(log);
+    }
+}
+
+static void json_timestamps_that_are_dates_give_the_wall_time(void **unused) {
+    (void)unused;
+    struct loaded *log =
+        load_text("{\"added_chunks\": 0, \"mmu_20ms\": 0, \"slices\": [{\"end_timestamp\": 1370000000002501, "
+                  "\"start_timestamp\": 1370000000000000}]}\n");
+    assert_int_equal(event_at(stream_at(log, 0), VMS_PAUSE, 0)->duration_ns, 2501 * VMS_US);
+    assert_string_equal(vms_format_stamp(stream_at(log, 0)->wall_origin).text, "2013-05-31T11:33:20.000Z");
+    unload(log);
+}
+
 static void three_numbers_count_only_in_a_log_of_nothing_else(void **unused) {
     (void)unused;
     struct loaded *log = load_text("3.000000 1.000000 1.500000\n");
@@ -239,6 +268,8 @@ int main(void) {
         cmocka_unit_test(broken_blocks_keep_whole_slices_and_say_so),
         cmocka_unit_test(hidden_2013_slices_are_one_sum),
         cmocka_unit_test(the_2013_text_and_json_agree),
+        cmocka_unit_test(broken_2013_records_are_reported),
+        cmocka_unit_test(json_timestamps_that_are_dates_give_the_wall_time),
         cmocka_unit_test(three_numbers_count_only_in_a_log_of_nothing_else),
         cmocka_unit_test(mmu_over_each_cycle_is_the_engines),
     };

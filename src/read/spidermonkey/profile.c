@@ -28,12 +28,14 @@ static bool recognises_file(struct vms_span head) {
     struct vms_span key;
     if (!vms_take(&head, "{") || !vms_take_through(&head, "\"", NULL) || !vms_take_through(&head, "\"", &key))
         return false;
-    /* The list of libraries can fill the head. */
-    if (vms_span_is(key, "libs") && vms_find(head, "\"breakpadId\""))
-        return true;
-    return (vms_span_is(key, "libs") || vms_span_is(key, "meta")) && vms_find(head, "\"startTime\"") &&
-           (vms_find(head, "\"stackwalk\"") || vms_find(head, "\"markerSchema\"") ||
-            vms_find(head, "\"preprocessedProfileVersion\""));
+    /* Firefox begins with the first, the web app with the second, and a tool that sorts keys with the third.
+     * The list of libraries can fill the head. */
+    if (!vms_span_is(key, "libs") && !vms_span_is(key, "meta") && !vms_span_is(key, "counters"))
+        return false;
+    return vms_find(head, "\"breakpadId\"") ||
+           (vms_find(head, "\"startTime\"") &&
+            (vms_find(head, "\"stackwalk\"") || vms_find(head, "\"markerSchema\"") ||
+             vms_find(head, "\"preprocessedProfileVersion\"")));
 }
 
 static bool type_of(struct vms_json data, enum vms_moz_marker_type *type) {
@@ -70,7 +72,7 @@ static void add_marker(struct profile *profile, enum vms_moz_marker_type type, s
 }
 
 static size_t position_of(struct vms_json schema, const char *field) {
-    int64_t position = vms_json_int(vms_json_member(schema, field));
+    int64_t position = vms_moz_member(schema, field, 1);
     return position >= 0 ? (size_t)position : SIZE_MAX;
 }
 

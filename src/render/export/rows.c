@@ -86,7 +86,7 @@ static bool put_stream(struct vms_spool *spool, const struct vms_stream *stream)
     bool had_memory = vms_pause_walk_open(&walk, stream);
     while (had_memory && !spool->stopped && vms_pause_walk_next(&walk)) {
         const struct vms_file *file = &spool->timeline->files.items[walk.pause.event->place.file];
-        if (file != row.file)
+        if (!row.file || file != row.file)
             row.path = vms_spool_quote(spool, file->path);
         row.file = file;
         put_row(&row);

@@ -21,17 +21,18 @@ struct json {
     int64_t origin_us; /* The first date, which becomes the clock's zero; 0 if they are not dates. */
 };
 
+/* As the engine wrote it, or with its keys sorted. */
 static bool recognises_line(struct vms_span text) {
-    if (!vms_take(&text, "{\"timestamp\":"))
+    if (!vms_take(&text, "{\"timestamp\":") && !vms_take(&text, "{\"added_chunks\":"))
         return false;
     text.len = text.len < 256 ? text.len : 256;
-    return vms_find(text, "\"total_time\":") && vms_find(text, "\"total_compartments\":");
+    return vms_find(text, "\"mmu_20ms\":");
 }
 
 /* Its `pause` is cut to a tenth of a millisecond; the timestamps are exact. */
 static bool add_slice(struct json *state, struct vms_json object, struct vms_sink *out) {
-    int64_t start_us = vms_json_int(vms_json_member(object, "start_timestamp")),
-            end_us = vms_json_int(vms_json_member(object, "end_timestamp"));
+    int64_t start_us = vms_moz_member(object, "start_timestamp", 1),
+            end_us = vms_moz_member(object, "end_timestamp", 1);
     if (start_us < 0 || end_us < start_us || end_us > LAST_DATE_US)
         return false;
     if (!state->unnamed.runs && !state->cycle.slices.count)

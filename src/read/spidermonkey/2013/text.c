@@ -19,7 +19,7 @@ struct text {
     struct vms_moz_unnamed unnamed;
     struct vms_moz_reasons reasons;
     struct vms_moz_cycle cycle;
-    bool open;
+    bool open, skipping;
     int64_t start_ns, total_ns, max_ns; /* The last is absent for a cycle of one slice. */
     int64_t slice_count;                /* Listed or not. */
 };
@@ -59,9 +59,15 @@ static bool take_heading(struct vms_span *text, int64_t *start_ns) {
            vms_take(text, "s) ") && vms_starts_with(*text, "Total Time: ");
 }
 
+static bool is_slice(struct vms_span text) {
+    int64_t index;
+    vms_skip_spaces(&text);
+    return vms_take(&text, "Slice: ") && vms_take_int(&text, &index) && vms_take(&text, ", Pause: ");
+}
+
 static bool recognises_line(struct vms_span text) {
     int64_t start_ns;
-    return take_heading(&text, &start_ns);
+    return take_heading(&text, &start_ns) || is_slice(text);
 }
 
 /* Keeps the slices that were listed. */
@@ -69,6 +75,7 @@ static void break_cycle(struct text *state, const char *problem, struct vms_sink
     if (!state->open)
         return;
     state->open = false;
+    state->skipping = true;
     vms_sink_damage(out, state->unnamed.heap.stream, state->cycle.whole.event.place, "GC record %s; %s",
                     problem, state->cycle.slices.count ? "only its listed slices are counted" : "skipped");
     if (state->cycle.slices.count)
@@ -80,6 +87,7 @@ static void begin_cycle(struct text *state, struct vms_span text, const struct v
     struct vms_moz_cycle *cycle = &state->cycle;
     vms_moz_cycle_begin(cycle, VMS_MAJOR, vms_sink_place(out, line->number));
     state->open = true;
+    state->skipping = false;
     state->total_ns = state->max_ns = VMS_ABSENT;
     state->slice_count = 0;
     for (struct vms_span key, value; take_pair(&text, &key, &value);) {
@@ -213,6 +221,11 @@ static bool take_line(void *context, const struct vms_line *line, struct vms_sin
         break_cycle(state, "cut short", out);
         state->start_ns = start_ns;
         begin_cycle(state, text, line, out);
+    } else if (is_slice(text)) {
+        if (!state->skipping)
+            vms_sink_damage(out, NULL, vms_sink_place(out, line->number),
+                            "GC record has no first line; skipped");
+        state->skipping = true;
     } else if (vms_span_is(text, "TOTALS")) {
         state->unnamed.order.exited = true;
     } else {

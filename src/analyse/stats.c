@@ -85,12 +85,14 @@ static void survey_events(struct survey *survey) {
         start_ns = vms_min(start_ns, event->start_ns);
         if (event->type >> 2)
             vms_tally_add(&survey->types[event->type >> 2], event->duration_ns);
-        if (event->type == VMS_PAUSE_AND_COLLECTION && vms_known(flow.reclaimed_bytes)) {
-            struct vms_throughput *sums = &survey->kinds[event->kind];
+        struct vms_throughput *sums = &survey->kinds[event->kind];
+        if (vms_known(flow.reclaimed_bytes)) {
             sums->before_bytes = vms_add(sums->before_bytes, vms_fact(stream, event, VMS_HEAP_BEFORE));
             sums->after_bytes = vms_add(sums->after_bytes, vms_fact(stream, event, VMS_HEAP_AFTER));
-            sums->pause_ns = vms_add(sums->pause_ns, event->duration_ns);
         }
+        /* A cycle's pauses count although it is the cycle that has the sizes. */
+        if (event->type == VMS_PAUSE || (vms_is_pause(event) && vms_known(flow.reclaimed_bytes)))
+            sums->pause_ns = vms_add(sums->pause_ns, event->duration_ns);
     }
     stats->allocated.bytes = allocated;
     stats->reclaimed.bytes = reclaimed;
@@ -131,7 +133,7 @@ static struct vms_throughput throughput_of(const struct survey *survey, enum vms
         .before_bytes = VMS_ABSENT, .after_bytes = VMS_ABSENT, .pause_ns = VMS_ABSENT};
     for (enum vms_kind kind = 0; kind < VMS_KIND_COUNT; kind++) {
         const struct vms_throughput *part = &survey->kinds[kind];
-        if (is_in_scope(kind, scope) && (part->before_bytes || part->pause_ns)) {
+        if (is_in_scope(kind, scope) && part->before_bytes) {
             sums.before_bytes = vms_add(sums.before_bytes, part->before_bytes);
             sums.after_bytes = vms_add(sums.after_bytes, part->after_bytes);
             sums.pause_ns = vms_add(sums.pause_ns, part->pause_ns);

@@ -10,10 +10,14 @@ static void drop_empty_streams(struct vms_timeline *timeline) {
     size_t kept = 0;
     for (size_t i = 0; i < timeline->streams.count; i++) {
         struct vms_stream *stream = timeline->streams.items[i];
-        if (stream->events.count || stream->phase_totals.count)
+        if (stream->events.count || stream->phase_totals.count) {
             timeline->streams.items[kept++] = stream;
-        else
-            vms_stream_free(stream);
+            continue;
+        }
+        if (stream->collector && !stream->damaged && !stream->forgotten && !timeline->runs.count)
+            vms_timeline_warn(timeline, "%s: the log is on, but the %s (%s) has not collected yet", stream->log,
+                              stream->runtime->title, stream->collector);
+        vms_stream_free(stream);
     }
     timeline->streams.count = kept;
 }

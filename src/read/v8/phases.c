@@ -2,6 +2,8 @@
 
 #include "read/v8/fields.h"
 
+#include <stdlib.h>
+
 /* Keys that are timers, whatever their names say. Each lies inside the first of its parents that the record
  * has, and otherwise inside the pause. */
 static const struct timer {
@@ -125,20 +127,112 @@ static uint32_t phase_of(struct tree *tree, struct field *field) {
                vms_sink_phase(tree->out, tree->stream, parent ? phase_of(tree, parent) : 0, name, site);
 }
 
-void vms_v8_read_phases(struct vms_span fields, struct vms_record *record,
+/* What the keys of one kind of record came to in one stream. Such records repeat the same keys, and working
+ * out their tree for each took six times as long as all the rest of reading. */
+struct vms_v8_layout {
+    const struct vms_stream *stream;
+    vms_name title;
+    size_t count;
+    struct known_key {
+        uint32_t phase;  /* 0 if it is no timer. */
+        uint16_t length; /* Of its spelling. */
+        bool is_settled; /* A phase is added to the stream only once it has taken time. */
+    } keys[VMS_V8_MOST_PHASES];
+    struct vms_buffer spellings; /* One after another, each from the previous value up to its own. */
+};
+
+static struct vms_v8_layout *layout_for(struct vms_v8_layouts *layouts, const struct vms_stream *stream,
+                                        vms_name title) {
+    for (size_t i = 0; i < VMS_COUNT(layouts->items) && layouts->items[i]; i++)
+        if (layouts->items[i]->stream == stream && layouts->items[i]->title == title)
+            return layouts->items[i];
+    struct vms_v8_layout **oldest = &layouts->items[layouts->made % VMS_COUNT(layouts->items)];
+    if (!*oldest && !(*oldest = calloc(1, sizeof **oldest)))
+        return NULL;
+    layouts->made++;
+    **oldest = (struct vms_v8_layout){.stream = stream, .title = title, .spellings = (*oldest)->spellings};
+    return *oldest;
+}
+
+enum match {
+    DIFFERS,
+    HAS_NEW_TIMER,
+    IS_KNOWN
+};
+
+/* The fast way. The samples count only if the record is known. */
+static enum match follow(const struct vms_v8_layout *layout, struct vms_span fields,
+                         struct vms_sample *samples, size_t *count) {
+    enum match match = IS_KNOWN;
+    const char *spelling = layout->spellings.items;
+    for (const struct known_key *key = layout->keys; key < layout->keys + layout->count; key++) {
+        if (fields.len < key->length || memcmp(fields.at, spelling, key->length) != 0)
+            return DIFFERS;
+        vms_skip(&fields, key->length);
+        spelling += key->length;
+        struct vms_span value = vms_v8_take_value(&fields);
+        int64_t ns = key->phase || !key->is_settled ? vms_v8_number(value, VMS_MS) : 0;
+        if (ns > 0 && key->phase)
+            samples[(*count)++] = (struct vms_sample){key->phase, ns};
+        else if (ns > 0)
+            match = HAS_NEW_TIMER;
+    }
+    return fields.len ? DIFFERS : match;
+}
+
+/* The slow way, which the layout remembers. */
+static void learn(struct vms_v8_layout *layout, enum match match, struct vms_span fields, struct tree *tree,
+                  struct vms_sample *samples, size_t *count) {
+    bool json = vms_peek(fields) == '{';
+    if (match == DIFFERS)
+        memset(layout->keys, 0, sizeof layout->keys);
+    layout->count = layout->spellings.count = 0;
+    struct vms_span key;
+    for (const char *from = fields.at;
+         tree->count < VMS_V8_MOST_PHASES && vms_v8_take_key(&fields, json, &key); from = fields.at) {
+        if (!vms_buffer_add(&layout->spellings, vms_span_between(from, fields.at))) {
+            vms_sink_out_of_memory(tree->out);
+            return;
+        }
+        layout->keys[tree->count].length = (uint16_t)(fields.at - from);
+        tree->fields[tree->count++] =
+            (struct field){key, vms_v8_number(vms_v8_take_value(&fields), VMS_MS), 0};
+    }
+    layout->count = tree->count;
+    tree->has_old_layout = field_named(tree, vms_span_of("sweepns"));
+    for (size_t i = 0; i < tree->count; i++) {
+        struct field *field = &tree->fields[i];
+        layout->keys[i].is_settled |= field->ns > 0;
+        if (field->ns > 0 && is_timer(tree, field->key)) {
+            layout->keys[i].phase = phase_of(tree, field);
+            samples[(*count)++] = (struct vms_sample){field->phase, field->ns};
+        }
+    }
+}
+
+void vms_v8_read_phases(struct vms_v8_layouts *layouts, struct vms_span fields, struct vms_record *record,
                         struct vms_sample samples[VMS_V8_MOST_PHASES], struct vms_stream *stream,
                         struct vms_sink *out) {
+    struct vms_v8_layout *layout = layout_for(layouts, stream, record->event.title);
+    if (!layout) {
+        vms_sink_out_of_memory(out);
+        return;
+    }
+    record->samples = samples;
+    enum match match = follow(layout, fields, samples, &record->sample_count);
+    if (match == IS_KNOWN)
+        return;
     struct tree tree;
-    tree.count = 0;
+    tree.count = record->sample_count = 0;
     tree.is_young = record->event.kind == VMS_YOUNG;
     tree.stream = stream;
     tree.out = out;
-    bool json = vms_peek(fields) == '{';
-    for (struct vms_span key; tree.count < VMS_V8_MOST_PHASES && vms_v8_take_key(&fields, json, &key);)
-        tree.fields[tree.count++] = (struct field){key, vms_v8_number(vms_v8_take_value(&fields), VMS_MS), 0};
-    tree.has_old_layout = field_named(&tree, vms_span_of("sweepns"));
-    record->samples = samples;
-    for (struct field *field = tree.fields; field < tree.fields + tree.count; field++)
-        if (field->ns > 0 && is_timer(&tree, field->key))
-            samples[record->sample_count++] = (struct vms_sample){phase_of(&tree, field), field->ns};
+    learn(layout, match, fields, &tree, samples, &record->sample_count);
+}
+
+void vms_v8_layouts_free(struct vms_v8_layouts *layouts) {
+    for (size_t i = 0; i < VMS_COUNT(layouts->items) && layouts->items[i]; i++) {
+        free(layouts->items[i]->spellings.items);
+        free(layouts->items[i]);
+    }
 }

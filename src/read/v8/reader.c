@@ -24,6 +24,7 @@ struct reader {
     struct vms_v8_isolates isolates;
     struct vms_v8_phrases phrases;
     struct vms_v8_keys keys;
+    struct vms_v8_layouts layouts;
 
     /* The last id read, as it was written: most lines repeat it. */
     char id_text[48];
@@ -111,7 +112,7 @@ static enum vms_v8_outcome take_name_value(struct reader *reader, struct owner o
     struct vms_stream *stream =
         vms_v8_place(&reader->isolates, owner.isolate, owner.end_ns, &record, "v8-nvp", out);
     if (stream && vms_sink_wants_phases(out, record.event.duration_ns))
-        vms_v8_read_phases(extra.fields, &record, samples, stream, out);
+        vms_v8_read_phases(&reader->layouts, extra.fields, &record, samples, stream, out);
     if (stream)
         vms_v8_emit(owner.isolate, &record, out);
     return VMS_V8_READ;
@@ -277,6 +278,7 @@ static void finish(void *state, struct vms_sink *out) {
     give_up_on(reader, NULL, out);
     vms_v8_isolates_finish(&reader->isolates, out);
     vms_v8_keys_free(&reader->keys);
+    vms_v8_layouts_free(&reader->layouts);
 }
 
 const struct vms_reader vms_v8_trace_reader = {.name = "v8-trace",

@@ -41,11 +41,27 @@ static bool has_too_few_runs(const struct vms_comparison *comparison) {
     return a < 2 || b < 2 || a + b < VMS_FEWEST_FOR_PROOF;
 }
 
+/* A log misses what was allocated before its first collection and after its last, so rarer collections alone
+ * would seem to lower the allocation. */
+static double unseen_allocation(const struct vms_comparison *comparison) {
+    enum {
+        CYCLES_UNSEEN = 2
+    };
+    double share = 0;
+    for (const struct vms_side *side = comparison->sides; side < comparison->sides + 2; side++)
+        for (const struct vms_trial *trial = side->trials; trial < side->trials + side->count; trial++)
+            if (trial->values[VMS_METRIC_COLLECTIONS] > 0)
+                share = fmax(share, CYCLES_UNSEEN / (double)trial->values[VMS_METRIC_COLLECTIONS]);
+    return share;
+}
+
 static struct vms_contrast contrast_of(struct vms_comparison *comparison, enum vms_metric metric) {
     struct vms_values a = values_of(comparison->sides[0], metric, &comparison->arena);
     struct vms_values b = values_of(comparison->sides[1], metric, &comparison->arena);
     struct vms_contrast contrast = {.metric = vms_metric_info(metric), .values = {a, b}};
-    contrast.estimate = vms_estimate_ratio(a, b, contrast.metric->coarsest_step);
+    struct vms_precision precision = {contrast.metric->coarsest_step,
+                                      metric == VMS_METRIC_ALLOCATED ? unseen_allocation(comparison) : 0};
+    contrast.estimate = vms_estimate_ratio(a, b, precision);
     const double *centre = contrast.estimate.centre;
     if (!a.count || !b.count)
         return contrast;
@@ -54,7 +70,7 @@ static struct vms_contrast contrast_of(struct vms_comparison *comparison, enum v
     else
         contrast.judgement = contrast.estimate.p_value < CHANCE ? direction_of(&contrast) : VMS_NOT_PROVEN;
 
-    bool notable = fmax(centre[0], centre[1]) > NOTABLE_RATIO * fmin(centre[0], centre[1]);
+    bool notable = fmax(centre[0], centre[1]) > (NOTABLE_RATIO + precision.bias) * fmin(centre[0], centre[1]);
     contrast.leaning = has_too_few_runs(comparison) && notable ? direction_of(&contrast) : contrast.judgement;
     return contrast;
 }

@@ -6,12 +6,10 @@
 
 /* The regularised incomplete beta function, by its continued fraction, which converges fast for small x. */
 static double incomplete_beta(double x, double a, double b) {
-    enum {
-        TERMS = 200
-    };
+    int terms = 30 + (int)(6 * sqrt(a + b));
     bool mirrored = x > (a + 1) / (a + b + 2);
     double p = mirrored ? b : a, q = mirrored ? a : b, y = mirrored ? 1 - x : x, fraction = 1;
-    for (int n = TERMS; n >= 1; n--) {
+    for (int n = terms; n >= 1; n--) {
         int m = n / 2;
         double term = n % 2 ? -(p + m) * (p + q + m) : m * (q - m);
         fraction = 1 + term * y / ((p + n - 1) * (p + n)) / fraction;
@@ -24,16 +22,16 @@ double vms_student_tail(double t, double freedom) {
     return incomplete_beta(freedom / (freedom + t * t), freedom / 2, 0.5);
 }
 
+/* Newton's method. The tail is convex, so steps from the left never overshoot. */
 double vms_student_bound(double chance, double freedom) {
-    enum {
-        HALVINGS = 40
-    };
-    double low = 0, high = 1 / chance; /* Above the bound for one degree of freedom, which is the widest. */
-    for (int i = 0; i < HALVINGS; i++) {
-        double middle = (low + high) / 2;
-        *(vms_student_tail(middle, freedom) > chance ? &low : &high) = middle;
-    }
-    return high;
+    double peak = exp(lgamma((freedom + 1) / 2) - lgamma(freedom / 2)) / sqrt(freedom * M_PI);
+    double t = 0, step;
+    do {
+        double density = peak * pow(1 + t * t / freedom, -(freedom + 1) / 2);
+        step = (vms_student_tail(t, freedom) - chance) / (2 * density);
+        t += step;
+    } while (step > 1e-6 * t);
+    return t;
 }
 
 static int64_t value_at(const struct vms_values sides[2], size_t index) {
@@ -95,10 +93,10 @@ static struct error welch_error(struct sample a, struct sample b) {
 }
 
 struct vms_estimate vms_estimate_ratio(struct vms_values first, struct vms_values second,
-                                       int64_t coarsest_step) {
+                                       struct vms_precision precision) {
     const struct vms_values sides[2] = {first, second};
     bool logarithms = all_positive(sides);
-    int64_t step = smallest_step(sides, coarsest_step);
+    int64_t step = smallest_step(sides, precision.coarsest_step);
     struct sample a = sample_of(first, logarithms, step), b = sample_of(second, logarithms, step);
     struct vms_estimate estimate = {
         {a.centre, b.centre}, a.centre > 0 ? b.centre / a.centre : NAN, NAN, NAN, NAN};
@@ -110,11 +108,13 @@ struct vms_estimate vms_estimate_ratio(struct vms_values first, struct vms_value
         a.variance = fmax(a.variance, difference * difference / 4);
         b.variance = fmax(b.variance, difference * difference / 4);
     }
+    double bias = logarithms ? log1p(precision.bias) : precision.bias * fmax(a.mean, b.mean);
+    double beyond_bias = fmax(fabs(difference) - bias, 0);
     const struct error errors[] = {student_error(a, b), welch_error(a, b)};
     for (size_t i = 0; i < VMS_COUNT(errors); i++) {
-        margin = fmax(margin, vms_student_bound(CHANCE, errors[i].freedom) * errors[i].size);
+        margin = fmax(margin, bias + vms_student_bound(CHANCE, errors[i].freedom) * errors[i].size);
         estimate.p_value =
-            fmax(estimate.p_value, vms_student_tail(difference / errors[i].size, errors[i].freedom));
+            fmax(estimate.p_value, vms_student_tail(beyond_bias / errors[i].size, errors[i].freedom));
     }
     if (logarithms) {
         estimate.low = exp(difference - margin);

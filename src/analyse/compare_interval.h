@@ -30,10 +30,16 @@ struct vms_estimate {
     double p_value;
 };
 
-/* Rounded values can agree by chance, and would then seem free of noise. So each side is taken to vary by at
- * least half the smallest step seen between any two values, or half of `coarsest_step` if that is less. */
+/* How well values were measured, which more runs cannot improve. */
+struct vms_precision {
+    /* Rounded values can agree by chance, and would then seem free of noise. So each side is taken to vary by
+     * at least half the smallest step seen between any two values, or half of this if that is less. */
+    int64_t coarsest_step;
+    double bias; /* The share by which all of one side's values may be off. It widens the interval. */
+};
+
 struct vms_estimate vms_estimate_ratio(struct vms_values first, struct vms_values second,
-                                       int64_t coarsest_step);
+                                       struct vms_precision precision);
 
 /* The chance that Student's t falls beyond ±t, and the t for such a chance. */
 double vms_student_tail(double t, double freedom);

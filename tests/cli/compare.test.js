@@ -51,6 +51,13 @@ test('costs stand beside gains', () => {
   assert.match(output(['compare', '--markdown', before, '--vs', after]), /^\| *pause total *\|.*\| *\**better/m);
 });
 
+test('rarer collections are not mistaken for less allocation', () => {
+  // Both allocate 800 MB, but a log shows only what came after its first collection.
+  const allocated = compare(before, '--vs', savedRuns('roomy', 8, 5, 100)).metrics.allocated_bytes;
+  assert.ok(allocated.ratio < 0.9 && allocated.ratio_high > 1);
+  assert.equal(allocated.verdict, 'not proven');
+});
+
 test('each conclusion', () => {
   const leaner = savedRuns('lean', 100, 3, 100);
   assert.equal(compare(before, '--vs', leaner).conclusion, 'improvement');

@@ -11,6 +11,8 @@ enum {
 #define VALUES(...)                                                                                          \
     ((struct vms_values){(const int64_t[]){__VA_ARGS__}, VMS_COUNT(((const int64_t[]){__VA_ARGS__}))})
 
+static const struct vms_precision exact = {.coarsest_step = 1};
+
 static void assert_close(double got, double want, double slack) {
     if (!(fabs(got - want) <= slack))
         fail_msg("%.6f should be %.6f", got, want);
@@ -31,7 +33,7 @@ static void the_interval_is_that_of_the_logarithms(void **state) {
     (void)state;
     /* Each side's logarithms have a deviation of ln 2, so the margin is t(4) * ln 2 * sqrt(2/3). */
     struct vms_estimate estimate =
-        vms_estimate_ratio(VALUES(1000, 2000, 4000), VALUES(8000, 16000, 32000), 1);
+        vms_estimate_ratio(VALUES(1000, 2000, 4000), VALUES(8000, 16000, 32000), exact);
     double margin = exp(2.776445 * log(2) * sqrt(2.0 / 3));
     assert_close(estimate.centre[0], 2000, 1e-6);
     assert_close(estimate.ratio, 8, 1e-9);
@@ -42,16 +44,16 @@ static void the_interval_is_that_of_the_logarithms(void **state) {
 
 static void zeros_single_runs_and_rounding(void **state) {
     (void)state;
-    struct vms_estimate to_zero = vms_estimate_ratio(VALUES(50, 52, 54), VALUES(0, 0, 0), 1);
+    struct vms_estimate to_zero = vms_estimate_ratio(VALUES(50, 52, 54), VALUES(0, 0, 0), exact);
     assert_true(to_zero.ratio == 0 && to_zero.low == 0 && to_zero.high < 0.2 && to_zero.p_value < 0.01);
-    struct vms_estimate from_zero = vms_estimate_ratio(VALUES(0, 0, 0), VALUES(50, 52, 54), 1);
+    struct vms_estimate from_zero = vms_estimate_ratio(VALUES(0, 0, 0), VALUES(50, 52, 54), exact);
     assert_true(isnan(from_zero.ratio) && from_zero.p_value < 0.01);
-    assert_close(vms_estimate_ratio(VALUES(0, 0), VALUES(0, 0), 1).p_value, 1, 1e-12);
-    struct vms_estimate single = vms_estimate_ratio(VALUES(10), VALUES(19, 21), 1);
+    assert_close(vms_estimate_ratio(VALUES(0, 0), VALUES(0, 0), exact).p_value, 1, 1e-12);
+    struct vms_estimate single = vms_estimate_ratio(VALUES(10), VALUES(19, 21), exact);
     assert_true(single.ratio > 1.9 && isnan(single.low) && isnan(single.p_value));
-    assert_true(vms_estimate_ratio(VALUES(100, 101), VALUES(200, 201), 1).low < 1);
-    assert_true(vms_estimate_ratio(VALUES(25, 25, 25), VALUES(26, 26, 26), 1).p_value > 0.05);
-    assert_true(vms_estimate_ratio(VALUES(25, 25, 25), VALUES(40, 40, 40), 1).p_value < 0.001);
+    assert_true(vms_estimate_ratio(VALUES(100, 101), VALUES(200, 201), exact).low < 1);
+    assert_true(vms_estimate_ratio(VALUES(25, 25, 25), VALUES(26, 26, 26), exact).p_value > 0.05);
+    assert_true(vms_estimate_ratio(VALUES(25, 25, 25), VALUES(40, 40, 40), exact).p_value < 0.001);
 }
 
 static double random_normal(uint64_t *seed) {

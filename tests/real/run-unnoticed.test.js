@@ -60,8 +60,17 @@ test('the environment is only added to, and holds nothing of a sanitizer', () =>
   assert.match(output(['run', '--', 'env', 'printenv', 'LD_PRELOAD'], { env: { LD_PRELOAD: 'libm.so.6', ASAN_OPTIONS: 'verify_asan_link_order=0' } }), /^libm\.so\.6:/);
 });
 
-test('vmscope can itself be run, sanitized or not', () => {
-  assert.equal(output(['run', '--', program, 'run', '--', 'echo', 'inner']), 'inner\n');
+test('a program built with AddressSanitizer starts', () => {
+  const source = scratchFile('a.c', '#include <stdio.h>\nint main(void) { return fprintf(stdout, "%d", 42) != 2; }');
+  assert.equal(execute('cc', ['-fsanitize=address', '-o', `${source}.out`, source]).status, 0);
+  assert.equal(output(['run', '--', `${source}.out`]), '42');
+});
+
+test('in a run within a run, the inner one gets the log', () => {
+  const inner = [program, 'run', '--', 'node', '--expose-gc', '-e', collect];
+  const { stdout, stderr } = vmscope(['run', '--', ...inner], { env: { ASAN_OPTIONS: 'verify_asan_link_order=0' } });
+  assert.equal(stdout, '');
+  assert.match(stderr, /\d collections[^]*Nothing was captured/);
 });
 
 test('no collection is lost while nobody reads stdout', () => {

@@ -138,6 +138,29 @@ static void an_excerpt_with_no_header_reads_the_same(void **unused) {
     unload(log);
 }
 
+/* A summary picks a few numbers out of a row, where every other command reads them all. */
+static void the_parts_of_a_slice_are_the_same_without_its_phases(void **unused) {
+    (void)unused;
+    struct vms_buffer bytes = read_fixture("spidermonkey/firefox153-pair.profile.log");
+    struct loaded *all = load_bytes(vms_buffer_span(&bytes));
+    struct vms_timeline few = {0};
+    struct vms_error err;
+    assert_true(
+        vms_load_memory("test.log", vms_buffer_span(&bytes), &(struct vms_load_options){0}, &few, &err));
+    const enum vms_fact parts[] = {VMS_MARK_NS, VMS_SWEEP_NS, VMS_COMPACT_NS, VMS_BACKGROUND_NS};
+    for (size_t i = 0; i < few.streams.count; i++) {
+        const struct vms_stream *a = stream_at(all, i), *b = few.streams.items[i];
+        for (size_t k = 0; k < a->events.count; k++)
+            for (size_t part = 0; part < VMS_COUNT(parts); part++)
+                assert_int_equal(vms_fact(a, &a->events.items[k], parts[part]),
+                                 vms_fact(b, &b->events.items[k], parts[part]));
+    }
+    assert_true(vms_stream_has(few.streams.items[2], VMS_MARK_NS));
+    vms_timeline_free(&few);
+    unload(all);
+    free(bytes.items);
+}
+
 static void a_budget_is_never_taken_for_the_total(void **unused) {
     (void)unused;
     struct loaded *log =
@@ -238,6 +261,7 @@ int main(void) {
         cmocka_unit_test(only_a_cycle_of_every_zone_shows_the_live_heap),
         cmocka_unit_test(each_runtime_is_a_stream_where_rows_name_it),
         cmocka_unit_test(an_excerpt_with_no_header_reads_the_same),
+        cmocka_unit_test(the_parts_of_a_slice_are_the_same_without_its_phases),
         cmocka_unit_test(a_budget_is_never_taken_for_the_total),
         cmocka_unit_test(a_row_torn_by_another_thread_counts_if_its_total_came_first),
         cmocka_unit_test(blocks_go_to_the_runtimes_whose_rows_restate_them),

@@ -82,14 +82,18 @@ static bool is_apart(struct vms_span word) {
 
 void vms_moz_read_header(struct vms_span words, bool major, struct vms_moz_layout *layout,
                          struct vms_sink *out) {
+    if (vms_span_is(words, layout->header))
+        return;
     struct vms_moz_layout read = {0};
+    if (words.len < sizeof read.header)
+        memcpy(read.header, words.at, words.len);
     for (struct vms_span word; vms_take_word(&words, &word);) {
         size_t index = read.size_count + read.time_count;
         if (index == VMS_MOZ_MOST_COLUMNS || !vms_is_letter(word.at[0]) || vms_find_char(word, ':'))
             return;
         if (read.time_count || vms_span_is(word, "total")) {
             read.columns[index] = time_column(word, major, out);
-            read.time_count++;
+            read.place_of[read.columns[index].part] = read.time_count++;
         } else if (!is_apart(word)) {
             read.columns[index] = size_column(word);
             read.size_count++;

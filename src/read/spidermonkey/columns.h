@@ -21,6 +21,8 @@ struct vms_moz_layout {
     bool open_ended;      /* There may be more times than that. */
     size_t total_ends_at; /* With no header: how far after a slice's states. Else 0. */
     struct vms_moz_column columns[VMS_MOZ_MOST_COLUMNS]; /* Without the budget. */
+    size_t place_of[VMS_MOZ_PART_COUNT]; /* Among the times, where `total` is 0; 0 if it has none. */
+    char header[256]; /* What it was read from, if that fits. Headers are repeated every 200 rows. */
 };
 
 /* From the words that follow "Reason" in a header. Leaves the layout alone if they are broken. */

@@ -12,6 +12,13 @@ enum {
 };
 
 VMS_INLINE bool take_number(struct vms_span *text, int64_t unit, int64_t *value) {
+    /* Nearly every field is one digit. */
+    if (text->len > FIELD_WIDTH && vms_starts_with(*text, "      ") &&
+        vms_is_digit(text->at[FIELD_WIDTH - 1]) && text->at[FIELD_WIDTH] == ' ') {
+        *value = (text->at[FIELD_WIDTH - 1] - '0') * unit;
+        vms_skip(text, FIELD_WIDTH);
+        return true;
+    }
     vms_moz_skip_padding(text);
     return vms_take_scaled_with(text, ',', unit, value) && (!text->len || text->at[0] == ' ');
 }
@@ -30,6 +37,14 @@ static size_t count_numbers(struct vms_span text) {
         uint64_t word = vms_moz_word_at(text.at + i);
         seen |= word;
         count += (size_t)__builtin_popcountll(inked(word) & ~inked(vms_moz_word_at(text.at + i - 1)));
+    }
+    if (i < text.len && text.len > 8) {
+        /* The last word, less the bytes that were counted. */
+        const char *last = vms_span_end(text) - 8;
+        uint64_t word = vms_moz_word_at(last), starts = inked(word) & ~inked(vms_moz_word_at(last - 1));
+        seen |= word;
+        count += (size_t)__builtin_popcountll(starts >> 8 * (8 - (text.len - i)));
+        i = text.len;
     }
     for (; i < text.len; i++) {
         seen |= (unsigned char)text.at[i];
@@ -268,21 +283,32 @@ static void add_promotion(struct vms_record *whole, const struct vms_moz_row *ro
     vms_record_set(whole, VMS_PROMOTED, vms_scale((double)row->promoted_ppm / 1e6, capacity));
 }
 
+/* For a row in which no number overflowed its field, so that those that are needed can be picked out. */
+static void pick_parts(struct vms_moz_slice *slice, const struct vms_moz_row *row) {
+    for (size_t part = VMS_MOZ_NO_PART + 1; part < VMS_MOZ_PART_COUNT; part++) {
+        size_t place = row->layout->place_of[part];
+        struct vms_span text = row->phases;
+        if (!place)
+            continue;
+        vms_skip(&text, (place - 1) * FIELD_WIDTH);
+        if (!take_number(&text, VMS_MS, &slice->parts_ns[part]))
+            slice->parts_ns[part] = VMS_ABSENT;
+    }
+}
+
 static void add_phases(struct vms_moz_cycle *cycle, const struct vms_moz_row *row, struct vms_sink *out) {
     const struct vms_moz_layout *layout = row->layout;
     bool wanted = vms_sink_wants_phases(out, row->total_ns);
     struct vms_span text = row->phases;
     if (!wanted && !row->major)
         return;
-    /* No number overflowed its field, so those that are not needed can be stepped over. */
-    bool aligned = text.len == (layout->time_count - 1) * FIELD_WIDTH;
+    if (!wanted && text.len == (layout->time_count - 1) * FIELD_WIDTH) {
+        pick_parts(vms_moz_last_slice(cycle), row);
+        return;
+    }
     for (size_t i = 1; i < layout->time_count; i++) {
         const struct vms_moz_column *column = &layout->columns[layout->size_count + i];
         int64_t ns;
-        if (aligned && !wanted && !column->part && text.len >= FIELD_WIDTH) {
-            vms_skip(&text, FIELD_WIDTH);
-            continue;
-        }
         if (!take_time(&text, row, &ns))
             return;
         vms_moz_last_slice(cycle)->parts_ns[column->part] = ns;

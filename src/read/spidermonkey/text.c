@@ -268,11 +268,14 @@ static bool take_death(struct text *text, const struct vms_line *line, struct vm
 VMS_INLINE bool take_line(struct text *text, const struct vms_line *line, bool blocks, bool rows,
                           struct vms_sink *out) {
     /* A block's first line can land inside another thread's row. */
-    bool may_be_both = vms_ends_with(line->text, "=");
-    bool taken = rows && may_be_both && take_rows(text, line, out);
+    bool may_be_both = vms_ends_with(line->text, "="),
+         rows_first = may_be_both || vms_peek(line->text) == 'M';
+    bool taken = rows && rows_first && take_rows(text, line, out);
+    if (taken && !may_be_both)
+        return true;
     if (blocks && vms_moz_timer_take(&text->timer, line, out))
         return true;
-    return taken || (rows && !may_be_both && take_rows(text, line, out)) || take_death(text, line, out);
+    return taken || (rows && !rows_first && take_rows(text, line, out)) || take_death(text, line, out);
 }
 
 static void start(struct text *text, struct vms_sink *out) {

@@ -37,12 +37,26 @@ void vms_page_gap(struct vms_page *page) {
     page->after_gap = true;
 }
 
+/* Any space will do, but for one that would part "63 MB", "6 min 30 s" or "line 43". */
+static bool may_break_at(struct vms_span text, size_t at) {
+    static const char *const units[] = {"ms", "s", "min", "h", "B", "KB", "MB", "GB"};
+    struct vms_span before = {text.at, at}, unit = {text.at + at + 1, 0};
+    if (text.at[at] != ' ')
+        return false;
+    while (vms_span_end(unit) < vms_span_end(text) && vms_is_letter(*vms_span_end(unit)))
+        unit.len++;
+    for (size_t i = 0; vms_is_digit(text.at[at - 1]) && i < VMS_COUNT(units); i++)
+        if (vms_span_is(unit, units[i]))
+            return false;
+    return at + 1 == text.len || !vms_is_digit(text.at[at + 1]) || !(vms_ends_with(before, "line") || vms_ends_with(before, " min"));
+}
+
 /* As much as fits, broken at a space. A word longer than the line, such as a path, is left whole. */
 static struct vms_span take_line(struct vms_span *text, size_t width) {
     struct vms_span line = vms_text_fit(*text, width);
     if (line.len < text->len) {
         size_t end = line.len;
-        while (end > 0 && text->at[end] != ' ')
+        while (end > 0 && !may_break_at(*text, end))
             end--;
         const char *next_space = vms_find_char(*text, ' ');
         line.len = end                                   ? end

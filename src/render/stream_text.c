@@ -168,11 +168,11 @@ static void render_longest(struct vms_page *page, const struct vms_timeline *tim
 
 static void render_causes(struct vms_page *page, const struct vms_timeline *timeline,
                           const struct vms_stats *stats) {
-    struct vms_table table = {.layout = "rrrrL"};
+    struct vms_table table = {.layout = "rrrRlL"};
     bool counts_differ = false;
     for (size_t i = 0; i < stats->cause_count; i++)
         counts_differ |= stats->causes[i].collections != stats->causes[i].pauses;
-    vms_table_cells(&table, counts_differ ? "cycles|pauses|total|max|what" : "|count|total|max|what");
+    vms_table_cells(&table, counts_differ ? "cycles|pauses|total|max|kind|what" : "|count|total|max|kind|what");
     size_t shown = rows_for(page, CAUSES_SHOWN);
     for (size_t i = 0; i < stats->cause_count && i < shown; i++) {
         const struct vms_cause_stats *cause = &stats->causes[i];
@@ -180,10 +180,11 @@ static void render_causes(struct vms_page *page, const struct vms_timeline *time
         put_count(&table, cause->pauses ? cause->pauses : VMS_ABSENT);
         put_duration(&table, cause->pauses ? cause->total_ns : VMS_ABSENT);
         put_duration(&table, cause->max_ns);
+        vms_table_cell(&table, vms_kind_word(cause->kind));
         put_what(&table, timeline, cause->title, cause->cause);
     }
     if (stats->cause_count > shown) {
-        vms_table_cells(&table, "|||");
+        vms_table_cells(&table, "||||");
         vms_table_cellf(&table, VMS_FAINT, "and %zu more, in --json", stats->cause_count - shown);
     }
     render_section(page, "Causes", &table);

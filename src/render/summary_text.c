@@ -13,9 +13,13 @@ static void render_finding(struct vms_page *page, const struct vms_finding *find
     const char *marker = finding->caused_by ? "  - " : finding->severity == VMS_INFO ? "- " : "! ";
     bool advises = finding->advice && *finding->advice && finding->advice != vms_symptom_advice;
     name_stream = name_stream && !finding->caused_by;
-    vms_page_paragraph(page, tones[finding->severity], marker, "%s%s%s%s%s",
-                       name_stream ? finding->stream->name : "", name_stream ? ": " : "", finding->message,
-                       advises ? " Next: " : "", advises ? finding->advice : "");
+    const char *stream = name_stream ? finding->stream->name : "", *colon = name_stream ? ": " : "";
+    /* Markdown keeps a finding in one list item; a terminal's reader looks for the advice down the margin. */
+    bool runs_on = advises && page->markdown;
+    vms_page_paragraph(page, tones[finding->severity], marker, "%s%s%s%s%s", stream, colon, finding->message,
+                       runs_on ? " Next: " : "", runs_on ? finding->advice : "");
+    if (advises && !runs_on)
+        vms_page_paragraph(page, VMS_PLAIN, finding->caused_by ? "    " : "  ", "Next: %s", finding->advice);
 }
 
 static void render_findings(struct vms_page *page, const struct vms_diagnosis *diagnosis, bool name_streams,
@@ -60,21 +64,29 @@ void vms_render_runs(struct vms_page *page, const struct vms_timeline *timeline)
     vms_page_table(page, &table);
 }
 
-static void render_figures(struct vms_page *page, const struct vms_timeline *timeline,
-                           const struct vms_stats *stats, bool brief) {
-    vms_render_stream_overview(page, stats);
-    vms_render_stream_notes(page, stats->stream, ~(unsigned)VMS_LACKS_PHASES);
-    if (!brief)
-        vms_render_stream_details(page, timeline, stats);
+/* The gaps worth a note: phases have their own command, and a finding may have given a remedy already. */
+static unsigned gaps_to_note(const struct vms_stream *stream, const struct vms_diagnosis *shown) {
+    unsigned gaps = stream->gaps & ~(unsigned)VMS_LACKS_PHASES;
+    for (unsigned left = gaps; left; left &= left - 1) {
+        const char *remedy = vms_remedy_for(stream->runtime, (enum vms_gap)(left & -left));
+        for (size_t i = 0; *remedy && i < shown->count; i++)
+            if (shown->findings[i].advice && strstr(shown->findings[i].advice, remedy))
+                gaps &= ~(left & -left);
+    }
+    return gaps;
 }
 
 static void render_stream(struct vms_page *page, const struct vms_analysis *analysis, size_t index,
                           bool brief) {
-    vms_render_stream_heading(page, &analysis->stats[index]);
+    const struct vms_stats *stats = &analysis->stats[index];
+    vms_render_stream_heading(page, stats);
     vms_render_diagnosis(page, &analysis->diagnoses[index], false);
     if (analysis->stream_count == 1)
         vms_render_runs(page, analysis->timeline);
-    render_figures(page, analysis->timeline, &analysis->stats[index], brief);
+    vms_render_stream_overview(page, stats);
+    vms_render_stream_notes(page, stats->stream, gaps_to_note(stats->stream, &analysis->diagnoses[index]));
+    if (!brief)
+        vms_render_stream_details(page, analysis->timeline, stats);
 }
 
 static size_t count_logs(const struct vms_timeline *timeline) {
@@ -150,7 +162,8 @@ void vms_render_summary(struct vms_page *page, const struct vms_analysis *analys
         return;
     const struct vms_stats *worst = &analysis->stats[analysis->ranking[0]];
     vms_render_stream_heading(page, worst);
-    render_figures(page, analysis->timeline, worst, true);
+    vms_render_stream_overview(page, worst);
+    vms_render_stream_notes(page, worst->stream, gaps_to_note(worst->stream, &analysis->diagnosis));
     vms_page_gap(page);
     vms_page_paragraph(page, VMS_FAINT, "",
                        "For one stream in full, add --stream NAME; for every stream, --all.");

@@ -248,8 +248,7 @@ static bool take_line(void *state, const struct vms_line *line, struct vms_sink 
     bool taken = owner.isolate;
     if (owner.isolate && vms_v8_take_time(&text, &owner.end_ns))
         take_body(reader, owner, &text, line, out);
-    else if (owner.isolate && vms_trim(text).len < strlen("12345678 ms:") &&
-             !vms_is_letter(vms_peek(vms_trim(text))))
+    else if (owner.isolate && (!text.len || vms_is_digit(vms_peek(vms_trim(text)))))
         report_cut(owner, out);
     else if (owner.isolate)
         vms_v8_read_verbose(owner.isolate, text, out);

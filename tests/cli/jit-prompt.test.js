@@ -59,6 +59,6 @@ test('completes commands and names, recalls history, and survives Ctrl-C', async
   await terminal.type('\x03', /\njit> $/);
   await terminal.type('display größe base\n', /JIT code for größe#COsBBl.*jit> $/s);
   await terminal.type('source nothing\n', /no function matches 'nothing'.*jit> $/s);
-  await terminal.type('he\t', /help $/);
+  await terminal.type('he\t', /lp $/);
   assert.equal(await terminal.end('\x15\x04'), 0);
 });

@@ -102,7 +102,8 @@ struct vms_jit_prompt *vms_jit_prompt_new(const struct vms_jit_explorer *explore
     el_set(prompt->editor, EL_EDITOR, "emacs");
     el_set(prompt->editor, EL_SIGNAL, 1);
     el_set(prompt->editor, EL_HIST, history, prompt->history);
-    el_set(prompt->editor, EL_ADDFN, "vmscope-complete", "Complete a command or a function's name", complete);
+    /* The narrow form of this call leaks its copies of the texts. */
+    el_wset(prompt->editor, EL_ADDFN, L"vmscope-complete", L"Complete a command or a name", complete);
     el_set(prompt->editor, EL_BIND, "^I", "vmscope-complete", NULL);
     el_set(prompt->editor, EL_BIND, "^R", "em-inc-search-prev", NULL);
     el_source(prompt->editor, NULL);

@@ -75,7 +75,24 @@ static bool take_last_number(struct vms_span *text, int64_t *number) {
     return vms_take_int(&digits, number) && !digits.len;
 }
 
+struct vms_span vms_jit_without_url(struct vms_jit_profile *profile, struct vms_span text) {
+    struct vms_span url = text;
+    char *path = vms_take(&url, "file://") ? VMS_NEW(&profile->arena, char, url.len) : NULL;
+    if (!path)
+        return text;
+    size_t len = 0;
+    while (url.len) {
+        struct vms_span digits = {url.at + 1, 2};
+        uint64_t byte;
+        bool escaped = url.len > 2 && *url.at == '%' && vms_take_hex(&digits, &byte) && !digits.len;
+        path[len++] = escaped ? (char)byte : *url.at;
+        vms_skip(&url, escaped ? 3 : 1);
+    }
+    return (struct vms_span){path, len};
+}
+
 const struct vms_jit_place *vms_jit_place_of(struct vms_jit_profile *profile, struct vms_span text) {
+    text = vms_jit_without_url(profile, text);
     struct vms_span script = text;
     int64_t line, column;
     if (!take_last_number(&script, &column) || !take_last_number(&script, &line))

@@ -196,6 +196,9 @@ struct vms_jit_exit *vms_jit_add_exit(struct vms_jit_profile *profile,
 /* The place for "script:line:column"; NULL too if the text is not of that form. */
 const struct vms_jit_place *vms_jit_place_of(struct vms_jit_profile *profile, struct vms_span text);
 
+/* A file: URL as the path that it stands for, in lasting memory; other text as it is. */
+struct vms_span vms_jit_without_url(struct vms_jit_profile *profile, struct vms_span text);
+
 /* A lasting copy, shared between equal texts. NUL is spelled \x00. */
 const char *vms_jit_word(struct vms_jit_profile *profile, struct vms_span text);
 struct vms_jit_origin vms_jit_copy_origin(struct vms_jit_profile *profile, struct vms_jit_origin origin);

@@ -26,18 +26,10 @@ static bool is_script_name(struct vms_span path) {
     return false;
 }
 
-/* With forward slashes, and a file: URL's %20 undone. */
-static const char *path_of(const char *script, struct vms_arena *arena) {
-    struct vms_span rest = vms_span_of(script);
-    bool url = vms_take(&rest, "file://");
-    char *path = VMS_NEW(arena, char, rest.len + 1);
-    for (char *to = path; to && rest.len; to++) {
-        struct vms_span digits = {rest.at + 1, vms_min(2, rest.len - 1)};
-        uint64_t byte;
-        bool escaped = url && rest.len > 2 && *rest.at == '%' && vms_take_hex(&digits, &byte) && !digits.len;
-        *to = escaped ? (char)byte : *rest.at == '\\' ? '/' : *rest.at;
-        vms_skip(&rest, escaped ? 3 : 1);
-    }
+static const char *with_forward_slashes(const char *script, struct vms_arena *arena) {
+    char *path = VMS_NEW(arena, char, strlen(script) + 1);
+    for (size_t i = 0; path && script[i]; i++)
+        path[i] = script[i] == '\\' ? '/' : script[i];
     return path ? path : "";
 }
 
@@ -65,7 +57,7 @@ static struct vms_span text_of(struct search *search, const char *script) {
     if (logged)
         return *logged;
     struct vms_span text = {0};
-    const char *path = path_of(script, &search->arena);
+    const char *path = with_forward_slashes(script, &search->arena);
     if (!is_script_name(vms_span_of(path)) || strlen(path) > FILENAME_MAX)
         return text;
     if (!search->root)

@@ -56,6 +56,13 @@ test('reads awkward names in both formats', () => {
     ['get a b', 'C:\\my app\\café,.js:1:11', 'MaglevOSR', 'C:\\my app\\café,.js:2:3']);
 });
 
+test("shows a module's URL as its path", () => {
+  const url = 'file:///my%20app/caf%C3%A9.mjs';
+  const lines = [`script-source,1,${url},function f() {\\n  g()\\n}`, created('f', 1, 0, '*', url), deopt(1, 'hole', { at: `<${url}:2:3>` })];
+  const [exit] = fromLines(lines).functions[0].compilations[0].exits;
+  assert.deepEqual([exit.position, exit.code], ['/my app/café.mjs:2:3', 'g()']);
+});
+
 test('links an inlined culprit to the caller that lost its code', () => {
   const guessed = flat(jit(v8Log('node20-inlined.v8.log.gz'), 'deopts price'));
   assert.match(guessed, /total-1-TurboFan lost .* at \/app\/inlined.js:4:15, probably in price, inlined into total/);

@@ -146,10 +146,11 @@ static bool read_script(struct vms_v8_log *log, struct vms_span fields) {
     int64_t id;
     if (!vms_v8_take_number(&fields, &id) || !vms_take_through(&fields, ",", &name))
         return false;
-    if (!name.len || vms_v8_is_internal(name))
+    if (vms_v8_is_internal(name))
         return true;
-    struct vms_span *source = vms_jit_entry(&profile->scripts, vms_v8_unescape(log, name, VMS_V8_UNITS),
-                                            &profile->arena, sizeof *source);
+    name = vms_jit_without_url(profile, vms_v8_unescape(log, name, VMS_V8_UNITS));
+    struct vms_span *source =
+        name.len ? vms_jit_entry(&profile->scripts, name, &profile->arena, sizeof *source) : NULL;
     if (source && !source->len) {
         struct vms_span text = vms_v8_unescape(log, fields, VMS_V8_UNITS);
         source->at = vms_arena_copy(&profile->arena, text);

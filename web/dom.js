@@ -45,11 +45,11 @@ export function dataTable(layout, headings, rows) {
 }
 
 /**
- * A flag or variable that breaks at a hyphen is easily copied wrong.
+ * A flag, variable or `command` that breaks at a hyphen is easily copied wrong.
  * @param {string} text
  */
-const withFlagsAsCode = (text) => text.split(/((?<=^|[\s(])(?:--?[a-zA-Z]|[A-Z_]{4,}=)[^\s)]*[\w*%])/)
-  .map((part, i) => (i % 2 ? element('code', {}, part) : part));
+export const withFlagsAsCode = (text) => text.split(/(`[^`]+`|(?<=^|[\s(])(?:--?[a-zA-Z]|[A-Z_]{4,}=)[^\s)]*[\w*%])/)
+  .map((part, i) => (i % 2 ? element('code', { class: 'flag' }, part.replace(/^`|`$/g, '')) : part));
 
 /**
  * @param {{id: string, severity: string, message: string, advice?: string | null}} finding

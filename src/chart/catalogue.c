@@ -7,7 +7,7 @@ enum {
     NO_TIMES = VMS_LACKS_CLOCK | VMS_LACKS_PAUSES | VMS_LACKS_IDENTITY,
 };
 
-static const char no_pauses[] = "This log shows no pauses.";
+static const char no_pauses[] = "This log does not give single pauses.";
 static const char no_sizes[] = "This log does not give the heap's size before and after collections.";
 static const char no_phases[] = "This log does not time the phases of each pause.";
 
@@ -27,8 +27,7 @@ static const struct vms_chart_entry entries[] = {
      VMS_EXPECTED},
     {"generations", "Generations and spaces", vms_chart_generations, VMS_OVER_TIME, 0, VMS_LACKS_SIZES,
      "This log does not give the size of each generation.", VMS_EXTRA},
-    {"cycles", "Major cycles", vms_chart_cycles, VMS_OVER_TIME, VMS_LACKS_PAUSES, 0,
-     "This log shows no major collection; a longer one may.", VMS_EXPECTED},
+    {"cycles", "Major cycles", vms_chart_cycles, VMS_OVER_TIME, VMS_LACKS_PAUSES, 0, "This log does not show the pauses of any major collection.", VMS_EXPECTED},
     {"lengths", "Pause histogram", vms_chart_lengths, VMS_SPREAD, NO_LENGTHS, 0, no_pauses, VMS_STATISTICAL},
     {"histogram", "Pause time by length", vms_chart_histogram, VMS_SPREAD, NO_LENGTHS, 0, no_pauses,
      VMS_STATISTICAL},

@@ -48,11 +48,12 @@ static bool is_ordered(const struct vms_chart *chart) {
     return true;
 }
 
-/* A line at zero says something; a bar of no height does not. */
+/* A time or share of zero says something; a bar of no height, or a space that is always empty, does not. */
 static bool shows_something(const struct vms_chart *chart, size_t series) {
+    bool needs_height = chart->series[series].mark == VMS_MARK_BARS || chart->y.measure == VMS_MEASURE_SIZE;
     for (size_t i = 0; i < chart->rows.count; i++) {
         double y = chart->rows.items[i].y[series];
-        if (chart->series[series].mark == VMS_MARK_BARS ? y > 0 : !isnan(y))
+        if (needs_height ? y > 0 : !isnan(y))
             return true;
     }
     return false;

@@ -29,6 +29,11 @@ VMS_INLINE bool vms_is_single_pause(const struct vms_event *event) {
     return vms_is_pause(event) && !vms_has(event, VMS_SUMMED);
 }
 
+/* The sum of a whole run's collections, which has no place on any axis. */
+VMS_INLINE bool vms_is_run_total(const struct vms_event *event) {
+    return vms_is_collection(event) && vms_has(event, VMS_SUMMED);
+}
+
 /* Which generations a pause worked on. */
 enum vms_work {
     VMS_WORK_MINOR,

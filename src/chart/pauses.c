@@ -18,6 +18,8 @@ VMS_INLINE bool pauses_row(const struct vms_walk *walk, double *y) {
     const struct vms_event *event = walk->event;
     if (vms_is_single_pause(event))
         return vms_put(&y[event->kind], event->duration_ns);
+    if (vms_is_run_total(event))
+        return false;
     enum vms_type type = vms_is_pause(event) ? VMS_PAUSE : event->type;
     bool has_no_length = type == VMS_CONCURRENT && walk->subject->numbers;
     for (size_t i = 0; i < VMS_COUNT(beside_pauses) && !has_no_length; i++)
@@ -27,11 +29,12 @@ VMS_INLINE bool pauses_row(const struct vms_walk *walk, double *y) {
 }
 
 void vms_chart_pauses(const struct vms_subject *subject, struct vms_chart *chart) {
-    chart->note = "A dot is one stop of the program.";
     const struct vms_moments *rows = subject->stats->rows;
-    if (rows[VMS_ROW_STALLS].count || rows[VMS_ROW_SAFEPOINTS].count || rows[VMS_ROW_BRIDGE].count ||
-        rows[VMS_ROW_CHORES].count)
-        chart->note = "A dot is one stop of the program; a cross is a wait that is not counted as a pause.";
+    bool has_waits = rows[VMS_ROW_STALLS].count || rows[VMS_ROW_SAFEPOINTS].count ||
+                     rows[VMS_ROW_BRIDGE].count || rows[VMS_ROW_CHORES].count;
+    chart->note = vms_arena_printf(&chart->arena, "A dot is one stop of the program%s.%s",
+                                   has_waits ? "; a cross, a wait that is not a pause" : "",
+                                   subject->numbers ? "" : " A line trails to its end.");
     chart->y = vms_duration_axis("length");
     for (enum vms_kind kind = 0; kind < VMS_KIND_COUNT; kind++)
         vms_chart_add_series(chart, vms_kind_word(kind), VMS_MARK_DOTS, vms_kind_colour(kind));

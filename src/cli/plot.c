@@ -162,8 +162,10 @@ static enum outcome draw_all(struct job *job) {
 /* The major cycles, or else whatever the log has. */
 static enum outcome draw_default(const struct job *job) {
     static const char *const names[] = {"cycles", "pauses", "heap"};
+    /* Stalls can be thousands of times the cycles' pauses, and only the second chart shows them. */
+    bool stalled = job->subject->stats->rows[VMS_ROW_STALLS].count > 0;
     enum outcome outcome = EMPTY;
-    for (size_t i = 0; outcome == EMPTY && i < VMS_COUNT(names); i++)
+    for (size_t i = stalled; outcome == EMPTY && i < VMS_COUNT(names); i++)
         outcome = draw(job, vms_chart_entry_named(names[i]), job->path);
     return outcome;
 }
@@ -218,7 +220,7 @@ const struct vms_command vms_plot_command = {
     .usage = "LOG... [-o FILE] [--chart NAME | --all]\n"
              "LOG... [-o FILE] [--histogram | --scatter] [--minor | --major]",
     .description = "Draws one of the report's charts to a file, by default LOG.png. With no option it draws "
-                   "the major cycles: a bar for each, stacked as start, updates and finish, or full. --all "
+                   "the major cycles: a bar for each, stacked as start, updates and finish, or full. A log with none, or with allocation stalls, gets its pauses instead. --all "
                    "writes LOG_0.png, LOG_1.png and so on.\n"
                    "--histogram, --scatter, --minor and --major mean what they do to Mono's gcpausevis.py, "
                    "for every runtime. Of several streams, the one with the worst finding is drawn.",

@@ -62,6 +62,18 @@ test('a log with no major collection gets its pauses; a chart that it cannot fil
   assert.ok(!fs.existsSync(file));
 });
 
+test('allocation stalls are not hidden behind the major cycles', () => {
+  const input = '[1.001s][info][gc,phases] GC(0) Pause Mark Start 0.010ms\n[1.700s][info][gc] Allocation Stall (main) 600.000ms\n'
+    + '[2.000s][info][gc] GC(0) Garbage Collection (Allocation Stall) 60M(94%)->20M(31%)\n';
+  assert.match(wordsOf([], { input }), /^Pauses\n.*allocation stall/s);
+});
+
+test('a log of totals has nothing to draw', () => {
+  const { status, stderr } = vmscope(['plot', fixture('jsc/phases/one-pid.txt'), '-o', '-']);
+  assert.equal(status, 2);
+  assert.match(stderr, /does not give single pauses/);
+});
+
 test('findings are marked, and the worst of several streams is drawn', () => {
   const input = v8Log(50, { pid: 1 }) + v8Log(50, { pid: 2, change: (i) => (i === 0 ? { pause: 900 } : {}) });
   assert.match(wordsOf(['--chart', 'pauses'], { input }), /pid 2.*long-pause/s);

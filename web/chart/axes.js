@@ -4,7 +4,7 @@
 /** @import {View} from './view.js' */
 /** @import uPlot from 'uplot' */
 import { theme } from './theme.js';
-import { ticksCovering, ticksWithin, tickWords } from './scales.js';
+import { MS, ticksCovering, ticksWithin, tickWords } from './scales.js';
 
 /**
  * @typedef {object} Frame
@@ -45,7 +45,7 @@ function yAxis(axis, { width, plotHeight, lanesHeight }) {
   const wanted = Math.max(plotHeight / (1 + axis.headroom) / 26, 3);
   // A title would lie far from the ticks of an axis that keeps to the foot of the plot.
   const titled = (width >= NARROW || axis.measure === 'count') && !axis.headroom;
-  let ticks = ticksCovering(axis, 1, 1);
+  let ticks = ticksCovering(axis, axis.measure === 'duration' ? MS : 1, 1);
   return [{
     range(_plot, _least, most) {
       // With nothing in view the scale stays as it was.

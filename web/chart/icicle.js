@@ -7,6 +7,7 @@ import { hueStyle } from './theme.js';
 import { hideTooltip, showTooltip, tooltipLine } from './tooltip.js';
 
 const BOX_HEIGHT = 26;
+const NARROWEST_SHOWN = 0.002;
 const NARROWEST_TAB_STOP = 0.02;
 
 /** @param {Description} chart */
@@ -36,14 +37,16 @@ export function icicleCard(chart) {
     chart.boxes.forEach((box, i) => {
       const left = Math.max((box.from - from) / (to - from), 0);
       const width = Math.min((box.to - from) / (to - from), 1) - left;
-      cells[i].hidden = width < 0.001;
+      cells[i].hidden = width < NARROWEST_SHOWN;
       cells[i].tabIndex = width < NARROWEST_TAB_STOP ? -1 : 0;
       cells[i].setAttribute('aria-pressed', String(box === chosen));
       Object.assign(cells[i].style, { left: `${left * 100}%`, width: `calc(${width * 100}% - 1px)` });
     });
+    const depth = chart.boxes.reduce((deepest, box, i) => Math.max(deepest, cells[i].hidden ? 0 : box.depth), 0);
+    icicle.style.height = `${(depth + 1) * BOX_HEIGHT}px`;
   }
 
+  const icicle = element('div', { class: 'icicle' }, cells);
   place();
-  const depth = chart.boxes.reduce((deepest, box) => Math.max(deepest, box.depth), 0);
-  return chartCard(chart, null, element('div', { class: 'icicle', style: `height:${(depth + 1) * BOX_HEIGHT}px` }, cells));
+  return chartCard(chart, null, icicle);
 }

@@ -32,7 +32,8 @@ export const timeOfDay = (wall, ns, toTheMillisecond) => wallTime(wall, ns).slic
  * @returns {NonNullable<import('../chart/chart.js').ChartOptions['describe']>}
  */
 export function eventDescriber({ events, words, wall }, chart) {
-  const showsSizes = chart.series.some((series) => series.name === 'after');
+  const showsSizes = chart.name === 'heap';
+  const showsLength = chart.name === 'pauses';
   const size = (/** @type {number | null} */ bytes) => (bytes == null ? '?' : valueWords({ measure: 'size' }, bytes));
   return (source) => {
     const event = events.find((candidate) => candidate[0] === source);
@@ -45,7 +46,7 @@ export function eventDescriber({ events, words, wall }, chart) {
         element('hr'),
         tooltipLine('kind', words[kind]),
         words[cause] && tooltipLine('cause', words[cause]),
-        duration != null && tooltipLine('lasted', valueWords({ measure: 'duration' }, duration)),
+        !showsLength && duration != null && tooltipLine('lasted', valueWords({ measure: 'duration' }, duration)),
         !showsSizes && (before ?? after) != null && tooltipLine('heap', `${size(before)} → ${size(after)}`),
         x != null && tooltipLine(timed ? 'at' : chart.x.title, valueWords(chart.x, x)),
         x != null && wall && tooltipLine('when', wallWords(wall, x)),

@@ -3,7 +3,7 @@
 /** @import {Child} from '../dom.js' */
 /** @import {Axis, Description} from '../chart/description.js' */
 /** @import {Link, Stream, Table} from './report.js' */
-import { dataTable, element, figureTiles } from '../dom.js';
+import { dataTable, element, figureTiles, withFlagsAsCode } from '../dom.js';
 import { Chart } from '../chart/chart.js';
 import { icicleCard } from '../chart/icicle.js';
 import { countWords, SECOND, valueWords } from '../chart/scales.js';
@@ -100,8 +100,8 @@ function omissions({ missing, notes }) {
   const reasons = [...new Set(missing.map(({ why }) => why))];
   const titles = (/** @type {string} */ reason) => missing.filter(({ why }) => why === reason).map(({ title }) => title);
   return [
-    ...reasons.map((reason) => [element('strong', {}, `${titles(reason).join(', ')}. `), reason]),
-    ...notes.map((note) => [note]),
+    ...reasons.map((reason) => [element('strong', {}, `${titles(reason).join(', ')}. `), ...withFlagsAsCode(reason)]),
+    ...notes.map(withFlagsAsCode),
   ];
 }
 

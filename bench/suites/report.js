@@ -37,7 +37,8 @@ function writeLog(pauses, file, record) {
 /** @type {Record<string, Parameters<typeof writeLog>[2]>} */
 const FORMS = {
   short: ({ full, pause, before, after }) => `${full ? 'Mark-Compact' : 'Scavenge'} ${before.toFixed(1)} (600.0) -> `
-    + `${after.toFixed(1)} (600.0) MB, ${pause.toFixed(2)} / 0.00 ms  (average mu = 0.990, current mu = 0.990) allocation failure; `,
+    + `${after.toFixed(1)} (600.0) MB, ${pause.toFixed(2)} / 0.00 ms  `
+    + '(average mu = 0.990, current mu = 0.990) allocation failure; ',
   'with phases': ({ full, pause, before, after }) => {
     const part = (/** @type {number} */ share) => (pause * share).toFixed(2);
     const phases = full ? `gc=mc mark=${part(0.5)} mark.roots=${part(0.1)} sweep=${part(0.2)} evacuate=${part(0.2)}`

@@ -170,10 +170,18 @@ static enum outcome draw_default(const struct job *job) {
     return outcome;
 }
 
+/* The one that the verdict is about. */
+static size_t worst_stream(const struct vms_analysis *analysis) {
+    for (size_t i = 0; analysis->diagnosis.count && i < analysis->stream_count; i++)
+        if (analysis->stats[i].stream == analysis->diagnosis.findings[0].stream)
+            return i;
+    return analysis->ranking[0];
+}
+
 static int draw_stream(struct job *job, const struct vms_analysis *analysis) {
     struct vms_subject subject;
     enum outcome outcome = FAILED;
-    if (vms_subject_init(&subject, analysis, analysis->ranking[0], job->options)) {
+    if (vms_subject_init(&subject, analysis, worst_stream(analysis), job->options)) {
         const struct vms_stream *stream = subject.stream;
         if (analysis->stream_count > 1)
             vms_say("drawing %s, the worst of %s streams; --stream picks another", stream->name,
@@ -220,7 +228,8 @@ const struct vms_command vms_plot_command = {
     .usage = "LOG... [-o FILE] [--chart NAME | --all]\n"
              "LOG... [-o FILE] [--histogram | --scatter] [--minor | --major]",
     .description = "Draws one of the report's charts to a file, by default LOG.png. With no option it draws "
-                   "the major cycles: a bar for each, stacked as start, updates and finish, or full. A log with none, or with allocation stalls, gets its pauses instead. --all "
+                   "the major cycles: a bar for each, stacked as start, updates and finish, or full. A log "
+                   "with none, or with allocation stalls, gets its pauses instead. --all "
                    "writes LOG_0.png, LOG_1.png and so on.\n"
                    "--histogram, --scatter, --minor and --major mean what they do to Mono's gcpausevis.py, "
                    "for every runtime. Of several streams, the one with the worst finding is drawn.",

@@ -46,8 +46,10 @@ const paint = (page, selector) => page.$$eval(`${selector} canvas`, (canvases) =
 
 // The runtime's sample with the most pauses.
 function sampleOf(runtime) {
-  const rows = fs.readFileSync(fixture(`${runtime}/truth.tsv`), 'utf8').trim().split('\n').map((row) => row.split('\t'));
-  const [file] = rows.filter((row) => parseInt(row[3]) > 0 && row[5] !== '-').sort((a, b) => parseInt(b[3]) - parseInt(a[3]))[0];
+  const rows = fs.readFileSync(fixture(`${runtime}/truth.tsv`), 'utf8').trim().split('\n')
+    .map((row) => row.split('\t'))
+    .map(([file, , , pauses, , longest]) => ({ file, pauses: longest === '-' ? 0 : parseInt(pauses) || 0 }));
+  const [{ file }] = rows.sort((a, b) => b.pauses - a.pauses);
   return fixture(`${runtime}/${file}`);
 }
 
@@ -69,7 +71,8 @@ await test('report', async (t) => {
     const whole = await paint(page, '.stack');
     await page.mouse.move(...(await across(page, 'heap'))(0.25));
     await page.waitForFunction(() => {
-      const lefts = [...document.querySelectorAll('.stack .u-cursor-x')].map((line) => line.getBoundingClientRect().left);
+      const lefts = [...document.querySelectorAll('.stack .u-cursor-x')]
+        .map((line) => line.getBoundingClientRect().left);
       return lefts.length > 3 && lefts[0] > 300 && Math.max(...lefts) - Math.min(...lefts) <= 1;
     });
     await drag(page, 'heap', 0.25, 0.5);
@@ -79,7 +82,7 @@ await test('report', async (t) => {
     assert.deepEqual(await paint(page, '.stack'), whole);
   }));
 
-  await t.test('a long pause leads from the table, and from its finding, to the event', () => open(spiky, async (page) => {
+  await t.test('the table and the finding both lead to a long pause', () => open(spiky, async (page) => {
     for (const link of ['td button >> text=480 ms', '.finding >> button:text("line 251")']) {
       await page.click(link);
       assert.match(await tooltip(page), /Scavenge.*480 ms.*young.*task.*40 MB → 32 MB.*line 251/s);
@@ -116,7 +119,8 @@ await test('report', async (t) => {
   });
 
   await t.test('the worst stream comes first, and the picker and links switch streams', () => {
-    const log = scratchFile('two.log', v8Log(60, { pid: 1 }) + v8Log(90, { pid: 2, change: (i) => (i ? {} : { pause: 700 }) }));
+    const worse = v8Log(90, { pid: 2, change: (i) => (i ? {} : { pause: 700 }) });
+    const log = scratchFile('two.log', v8Log(60, { pid: 1 }) + worse);
     return open(log, async (page) => {
       const collections = () => page.textContent('.figures dd');
       assert.equal(await collections(), '90');
@@ -131,7 +135,8 @@ await test('report', async (t) => {
   });
 
   await t.test('with no clock, collections are numbered and the page says what is missing', () => {
-    const lines = Array.from({ length: 9 }, (_, i) => `GC(${i}) Pause Young (Allocation Failure) 20M->5M(64M) 3.000ms\n`);
+    const lines = Array.from({ length: 9 },
+      (_, i) => `GC(${i}) Pause Young (Allocation Failure) 20M->5M(64M) 3.000ms\n`);
     return open(scratchFile('plain.log', lines.join('')), async (page) => {
       await page.press('#chart-pauses .plot', 'End');
       assert.match(await tooltip(page), /collection number\s+9/);
@@ -168,7 +173,8 @@ await test('report', async (t) => {
 
   await t.test('a phone needs no sideways scrolling, and charts follow the window', () => open(spiky, async (page) => {
     const fits = () => document.documentElement.scrollWidth <= innerWidth
-      && [...document.querySelectorAll('canvas')].every((canvas) => canvas.clientWidth === canvas.closest('.plot').clientWidth);
+      && [...document.querySelectorAll('canvas')]
+        .every((canvas) => canvas.clientWidth === canvas.closest('.plot').clientWidth);
     await page.waitForFunction(fits);
     await page.setViewportSize({ width: 800, height: 360 });
     await page.waitForFunction(fits);

@@ -39,7 +39,8 @@ test("gcpausevis.py's flags keep their meanings", () => {
   for (const [flags, title, legend] of cases) {
     const lines = wordsOf([mono, ...flags]).split('\n');
     assert.equal(lines[0], title);
-    assert.deepEqual(lines.filter((line) => /^(start|updates|finish|full|minor|both|major)$/.test(line)).sort(), legend.sort());
+    const series = lines.filter((line) => /^(start|updates|finish|full|minor|both|major)$/.test(line));
+    assert.deepEqual(series.sort(), legend.sort());
   }
 });
 
@@ -63,7 +64,8 @@ test('a log with no major collection gets its pauses; a chart that it cannot fil
 });
 
 test('allocation stalls are not hidden behind the major cycles', () => {
-  const input = '[1.001s][info][gc,phases] GC(0) Pause Mark Start 0.010ms\n[1.700s][info][gc] Allocation Stall (main) 600.000ms\n'
+  const input = '[1.001s][info][gc,phases] GC(0) Pause Mark Start 0.010ms\n'
+    + '[1.700s][info][gc] Allocation Stall (main) 600.000ms\n'
     + '[2.000s][info][gc] GC(0) Garbage Collection (Allocation Stall) 60M(94%)->20M(31%)\n';
   assert.match(wordsOf([], { input }), /^Pauses\n.*allocation stall/s);
 });

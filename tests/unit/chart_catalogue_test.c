@@ -6,25 +6,29 @@
 
 /* Pauses at 90-100, 280-300 and 460-500 ms. */
 static const char v8_log[] =
-    "[1] 100 ms: pause=10 mutator=90 gc=s external=1 mark=0 sweep=0 sweepns=0 evacuate=0 new_new=0 total_size_before=8000 total_size_after=3000 "
+    "[1] 100 ms: pause=10 mutator=90 gc=s external=1 mark=0 sweep=0 sweepns=0 evacuate=0 new_new=0 "
+    "total_size_before=8000 total_size_after=3000 "
     "holes_size_before=100 holes_size_after=200 allocated=8000 promoted=500 stepscount=0 stepstook=0\n"
-    "[1] 300 ms: pause=20 mutator=180 gc=s external=0 mark=0 sweep=0 sweepns=0 evacuate=0 new_new=0 total_size_before=9000 total_size_after=4000 "
+    "[1] 300 ms: pause=20 mutator=180 gc=s external=0 mark=0 sweep=0 sweepns=0 evacuate=0 new_new=0 "
+    "total_size_before=9000 total_size_after=4000 "
     "holes_size_before=300 holes_size_after=400 allocated=6000 promoted=700 stepscount=0 stepstook=0\n"
-    "[1] 500 ms: pause=40 mutator=160 gc=ms external=2 mark=25 sweep=9 sweepns=0 evacuate=0 new_new=0 total_size_before=7000 total_size_after=2000 "
+    "[1] 500 ms: pause=40 mutator=160 gc=ms external=2 mark=25 sweep=9 sweepns=0 evacuate=0 new_new=0 "
+    "total_size_before=7000 total_size_after=2000 "
     "holes_size_before=500 holes_size_after=600 allocated=3000 promoted=0 stepscount=4 stepstook=30\n";
 
 static const char clockless_log[] = "GC(0) Pause Young (Allocation Failure) 20M->5M(64M) 3.000ms\n"
                                     "GC(1) Pause Young (Allocation Failure) 25M->6M(64M) 4.000ms\n"
                                     "GC(2) Pause Full (Allocation Failure) 30M->2M(64M) 9.000ms\n";
 
-static const char zgc_log[] = "[1.000s][info][gc,start ] GC(0) Garbage Collection (Allocation Rate)\n"
-                              "[1.001s][info][gc,phases] GC(0) Pause Mark Start 1.000ms\n"
-                              "[1.501s][info][gc,phases] GC(0) Concurrent Mark 500.000ms\n"
-                              "[1.503s][info][gc,phases] GC(0) Pause Mark End 2.000ms\n"
-                              "[1.700s][info][gc       ] Allocation Stall (main) 100.000ms\n"
-                              "[1.750s][info][gc       ] Allocation Stall (worker) 100.000ms\n"
-                              "[2.000s][info][gc,phases] GC(0) Pause Relocate Start 4.000ms\n"
-                              "[2.000s][info][gc       ] GC(0) Garbage Collection (Allocation Rate) 60M(94%)->20M(31%)\n";
+static const char zgc_log[] =
+    "[1.000s][info][gc,start ] GC(0) Garbage Collection (Allocation Rate)\n"
+    "[1.001s][info][gc,phases] GC(0) Pause Mark Start 1.000ms\n"
+    "[1.501s][info][gc,phases] GC(0) Concurrent Mark 500.000ms\n"
+    "[1.503s][info][gc,phases] GC(0) Pause Mark End 2.000ms\n"
+    "[1.700s][info][gc       ] Allocation Stall (main) 100.000ms\n"
+    "[1.750s][info][gc       ] Allocation Stall (worker) 100.000ms\n"
+    "[2.000s][info][gc,phases] GC(0) Pause Relocate Start 4.000ms\n"
+    "[2.000s][info][gc       ] GC(0) Garbage Collection (Allocation Rate) 60M(94%)->20M(31%)\n";
 
 static struct loaded *loaded;
 static struct vms_chart chart;
@@ -177,8 +181,8 @@ static void a_long_log_keeps_its_longest_pause_and_its_peak(void **state) {
     size_t len;
     FILE *out = open_memstream(&text, &len);
     for (int i = 1; i <= 5000; i++)
-        fprintf(out, "[%d.000s][info][gc] GC(%d) Pause Young (Allocation Failure) %dM->5M(999M) %d.000ms\n", i, i,
-                i == 1234 ? 900 : 20 + i % 7, i == 4321 ? 800 : 1 + i % 5);
+        fprintf(out, "[%d.000s][info][gc] GC(%d) Pause Young (Allocation Failure) %dM->5M(999M) %d.000ms\n",
+                i, i, i == 1234 ? 900 : 20 + i % 7, i == 4321 ? 800 : 1 + i % 5);
     fclose(out);
     loaded = load_text(text);
     free(text);
@@ -193,7 +197,8 @@ static void a_long_log_keeps_its_longest_pause_and_its_peak(void **state) {
     chart = chart_of(loaded, "pauses", few_rows);
     const struct vms_stats *stats = &loaded->analysis.stats[0];
     for (size_t i = 0; i < stats->longest_count; i++)
-        assert_close(value_where((double)stats->longest[i]->start_ns, "young"), stats->longest[i]->duration_ns);
+        assert_close(value_where((double)stats->longest[i]->start_ns, "young"),
+                     stats->longest[i]->duration_ns);
     assert_int_equal(chart.highlights.count, 1);
     assert_string_equal(chart.highlights.items[0].label, "long-pause");
     assert_close(chart.highlights.items[0].places[0], 4320200 * VMS_MS);

@@ -18,7 +18,8 @@ struct golden {
     char fields[MOST_FIELDS][32];
 };
 
-static struct golden open_golden(const char *name, const char *tag, const char *chart, struct vms_chart_options options) {
+static struct golden open_golden(const char *name, const char *tag, const char *chart,
+                                 struct vms_chart_options options) {
     char path[100];
     snprintf(path, sizeof path, "mono/%s.binprot", name);
     struct golden golden = {.log = load_fixture(path), .tag = tag};
@@ -54,7 +55,8 @@ static void close_golden(struct golden *golden) {
 }
 
 static void check_cycles(const char *name) {
-    struct golden golden = open_golden(name, "group", "cycles", (struct vms_chart_options){.row_limit = SIZE_MAX, .number_cycles = true});
+    struct golden golden = open_golden(
+        name, "group", "cycles", (struct vms_chart_options){.row_limit = SIZE_MAX, .number_cycles = true});
     const struct vms_chart *chart = &golden.chart;
     size_t row = 0;
     for (; next_line(&golden); row++) {
@@ -108,19 +110,22 @@ static void check_scatter(const char *name, struct vms_chart_options options) {
 static void agrees_with_the_script(void **state) {
     check_cycles(*state);
     for (int hidden = 0; hidden < 4; hidden++) {
-        struct vms_chart_options options = {.row_limit = SIZE_MAX, .hide_minor = hidden & 1, .hide_major = hidden & 2};
+        struct vms_chart_options options = {
+            .row_limit = SIZE_MAX, .hide_minor = hidden & 1, .hide_major = hidden & 2};
         check_histogram(*state, options);
         check_scatter(*state, options);
     }
 }
 
-#define CAPTURE(text) {.name = (text), .test_func = agrees_with_the_script, .initial_state = (text)}
+#define CAPTURE(text)                                                                                        \
+    { .name = (text), .test_func = agrees_with_the_script, .initial_state = (text) }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        CAPTURE("m48-interrupt"), CAPTURE("m48-threads"),  CAPTURE("m612-oom"),      CAPTURE("m612-simple-par"),
-        CAPTURE("m68-domains"),   CAPTURE("m68-explicit"), CAPTURE("m68-i386-conc"), CAPTURE("m68-interrupt"),
-        CAPTURE("m68-killed"),    CAPTURE("m68-los"),      CAPTURE("m68-oom"),
+        CAPTURE("m48-interrupt"),   CAPTURE("m48-threads"),   CAPTURE("m612-oom"),
+        CAPTURE("m612-simple-par"), CAPTURE("m68-domains"),   CAPTURE("m68-explicit"),
+        CAPTURE("m68-i386-conc"),   CAPTURE("m68-interrupt"), CAPTURE("m68-killed"),
+        CAPTURE("m68-los"),         CAPTURE("m68-oom"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -58,7 +58,8 @@ struct extremes {
 
 static struct extremes extremes_in(const struct vms_chart *chart, double from, double to) {
     struct extremes found = {-1, INFINITY, 0, 0};
-    for (const struct vms_chart_row *row = chart->rows.items; row < chart->rows.items + chart->rows.count; row++) {
+    for (const struct vms_chart_row *row = chart->rows.items; row < chart->rows.items + chart->rows.count;
+         row++) {
         if (row->x >= from && row->x < to)
             found = (struct extremes){fmax(found.highest, row->y[LINE]), fmin(found.lowest, row->y[LINE]),
                                       fmax(found.tallest_bar, row->y[UPPER_BAR]),
@@ -80,7 +81,8 @@ static void check_reduced(const struct vms_chart *all, const struct vms_chart *r
     free(kept);
     for (size_t slice = 0; slice < reduced->slice_count; slice++) {
         double width = X_RANGE / (double)reduced->slice_count, from = width * (double)slice;
-        struct extremes want = extremes_in(all, from, from + width), got = extremes_in(reduced, from, from + width);
+        struct extremes want = extremes_in(all, from, from + width),
+                        got = extremes_in(reduced, from, from + width);
         assert_memory_equal(&got, &want, sizeof got);
     }
 }
@@ -126,14 +128,19 @@ static void assert_labels(struct vms_ticks ticks, const char *want) {
 static void ticks_are_round_and_carry_units(void **state) {
     (void)state;
     assert_labels(vms_ticks_covering(AXIS(VMS_MEASURE_SIZE), 51 * VMS_MB, 3), "0 MB|20 MB|40 MB|60 MB");
-    assert_labels(vms_ticks_covering(AXIS(VMS_MEASURE_DURATION), 30 * VMS_US, 3), "0 ms|0.01 ms|0.02 ms|0.03 ms");
+    assert_labels(vms_ticks_covering(AXIS(VMS_MEASURE_DURATION), 30 * VMS_US, 3),
+                  "0 ms|0.01 ms|0.02 ms|0.03 ms");
     assert_labels(vms_ticks_covering(AXIS(VMS_MEASURE_SHARE), 1, 2), "0%|50%|100%");
     assert_labels(vms_ticks_covering(AXIS(VMS_MEASURE_COUNT), 2, 8), "0|1|2");
-    assert_labels(vms_ticks_within(AXIS(VMS_MEASURE_CLOCK), -VMS_MINUTE, 100 * VMS_MINUTE, 4), "0 s|30 min|1 h|1 h 30 min");
-    assert_labels(vms_ticks_within(AXIS(VMS_MEASURE_CLOCK), VMS_DAY + VMS_MS, VMS_DAY + 1100 * VMS_MS, 3), "1 d 0.5 s|1 d 1 s");
-    assert_labels(vms_ticks_within(AXIS(VMS_MEASURE_PERCENTILE, .logarithmic = true), 1, 1000, 5), "0%|50%|90%|99%|99.9%");
-    assert_labels(vms_ticks_within(AXIS(VMS_MEASURE_DURATION, .logarithmic = true), 150 * VMS_MS, 3 * VMS_SECOND, 5),
-                  "200 ms|500 ms|1 s|2 s");
+    assert_labels(vms_ticks_within(AXIS(VMS_MEASURE_CLOCK), -VMS_MINUTE, 100 * VMS_MINUTE, 4),
+                  "0 s|30 min|1 h|1 h 30 min");
+    assert_labels(vms_ticks_within(AXIS(VMS_MEASURE_CLOCK), VMS_DAY + VMS_MS, VMS_DAY + 1100 * VMS_MS, 3),
+                  "1 d 0.5 s|1 d 1 s");
+    assert_labels(vms_ticks_within(AXIS(VMS_MEASURE_PERCENTILE, .logarithmic = true), 1, 1000, 5),
+                  "0%|50%|90%|99%|99.9%");
+    assert_labels(
+        vms_ticks_within(AXIS(VMS_MEASURE_DURATION, .logarithmic = true), 150 * VMS_MS, 3 * VMS_SECOND, 5),
+        "200 ms|500 ms|1 s|2 s");
 }
 
 int main(void) {

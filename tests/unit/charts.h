@@ -9,7 +9,8 @@
 static const struct vms_chart_options every_row = {.row_limit = SIZE_MAX};
 
 /* Of the log's first stream. Free it with vms_chart_free. */
-static inline struct vms_chart chart_of(const struct loaded *log, const char *name, struct vms_chart_options options) {
+static inline struct vms_chart chart_of(const struct loaded *log, const char *name,
+                                        struct vms_chart_options options) {
     struct vms_subject subject;
     struct vms_chart chart;
     assert_true(vms_subject_init(&subject, &log->analysis, 0, options));

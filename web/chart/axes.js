@@ -18,6 +18,7 @@ import { MS, ticksCovering, ticksWithin, tickWords } from './scales.js';
 const NARROW = 560;
 const DOT_ROOM = 4; // Above the top tick and below zero, so that no dot is cut in half.
 const TICK_FONT_SIZE = 11;
+const CHARACTER_WIDTH = 7;
 const TITLE_SIZE = 16;
 const Y_AXIS_SIZE = 56;
 
@@ -71,11 +72,12 @@ function yAxis(axis, { width, plotHeight, lanesHeight }) {
  */
 function xAxis(axis, view, { width, secondLabel, aligned }) {
   const length = width - (width < NARROW ? 80 : 140);
-  const labelWidth = Math.max(...(axis.labels ?? ['']).map((label) => label.length)) * TICK_FONT_SIZE * 0.6;
+  const labelWidth = Math.max(...(axis.labels ?? ['']).map((label) => label.length)) * CHARACTER_WIDTH;
   const slanted = (labelWidth + 6) * (axis.labels?.length ?? 0) > length;
   const roomEach = () => {
     if (axis.measure !== 'clock') return axis.labels ? 16 : 56;
-    return Math.max(secondLabel ? 100 : 70, tickWords(axis, Math.floor(view.range[1] / 1e8) * 1e8, view.range[1]).length * 7);
+    const longest = tickWords(axis, Math.floor(view.range[1] / (100 * MS)) * 100 * MS, view.range[1]);
+    return Math.max(secondLabel ? 100 : 70, longest.length * CHARACTER_WIDTH);
   };
   return {
     ...axisStyle(),

@@ -30,8 +30,10 @@ const swatch = (series) => element('i', { class: `swatch hued ${series.mark}`, s
  * @param {Child} legend
  * @param {...Child} content
  */
-export const chartCard = (chart, legend, ...content) => element('figure', { class: 'card chart', id: `chart-${chart.name}` },
-  element('figcaption', {}, element('h3', {}, chart.title), element('p', { class: 'faint' }, chart.note), legend), content);
+export function chartCard({ name, title, note }, legend, ...content) {
+  return element('figure', { class: 'card chart', id: `chart-${name}` },
+    element('figcaption', {}, element('h3', {}, title), element('p', { class: 'faint' }, note), legend), content);
+}
 
 export class Chart {
   /** @type {Set<Series>} */

@@ -16,8 +16,9 @@ export function icicleCard(chart) {
   let chosen = null;
 
   const cells = chart.boxes.map((box) => {
-    const explain = (/** @type {number} */ x, /** @type {number} */ y) => showTooltip(x, y,
-      [element('strong', {}, box.label), tooltipLine('total', box.amount), element('p', { class: 'faint' }, box.detail)]);
+    const explain = (/** @type {number} */ x, /** @type {number} */ y) => showTooltip(x, y, [
+      element('strong', {}, box.label), tooltipLine('total', box.amount), element('p', { class: 'faint' }, box.detail),
+    ]);
     return element('button', {
       class: 'box hued',
       style: `${hueStyle(box.colour)};top:${box.depth * BOX_HEIGHT}px;height:${BOX_HEIGHT - 2}px`,

@@ -31,7 +31,8 @@ function pointsOf(plot, index, first, last) {
   const points = [];
   for (let row = first; row <= last; row++) {
     const value = plot.data[index][row];
-    if (value != null) points.push([plot.valToPos(plot.data[0][row], 'x', true), plot.valToPos(value, scale, true), value]);
+    if (value == null) continue;
+    points.push([plot.valToPos(plot.data[0][row], 'x', true), plot.valToPos(value, scale, true), value]);
   }
   return points;
 }
@@ -199,8 +200,9 @@ function drawHighlight(plot, { label, colour, from, to, places }, top, lanesEnd)
   ctx.textBaseline = 'middle';
   ctx.textAlign = 'left';
   const length = ctx.measureText(label).width;
-  const clearOfMarkers = xs.reduce((start, x) => (x - LABEL_GAP < start + length ? x + LABEL_GAP : start), left + LABEL_GAP);
-  ctx.fillText(label, clearOfMarkers + length <= width ? clearOfMarkers : Math.max(left - LABEL_GAP - length, 0), top + 7.5);
+  let start = left + LABEL_GAP;
+  for (const x of xs) if (x - LABEL_GAP < start + length) start = x + LABEL_GAP;
+  ctx.fillText(label, start + length <= width ? start : Math.max(left - LABEL_GAP - length, 0), top + 7.5);
 }
 
 /**

@@ -11,6 +11,8 @@ const DAY = 24 * HOUR;
 
 /** @type {Unit[]} */
 const SIZES = [[2 ** 40, ' TB'], [2 ** 30, ' GB'], [2 ** 20, ' MB'], [2 ** 10, ' KB'], [1, ' B']];
+/** @type {Unit[]} */
+const CLOCK_UNITS = [[DAY, 'd'], [HOUR, 'h'], [MINUTE, 'min'], [SECOND, 's']];
 const CLOCK_STEPS = [15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200];
 
 /**
@@ -37,7 +39,7 @@ function unitFor(measure, reach) {
 /** @param {number} ns */
 function clockWords(ns) {
   let rest = Math.round(ns / 1000) * 1000;
-  const parts = /** @type {Unit[]} */ ([[DAY, 'd'], [HOUR, 'h'], [MINUTE, 'min'], [SECOND, 's']]).map(([size, name]) => {
+  const parts = CLOCK_UNITS.map(([size, name]) => {
     const count = size > SECOND ? Math.floor(rest / size) : rest / size;
     rest -= count * size;
     return count > 0 ? `${count} ${name}` : '';

@@ -23,7 +23,7 @@ function showStream(index) {
   shown?.page.destroy();
   shown = { index, page: new StreamPage(stream, byId('stream')) };
   picker.selectedIndex = index;
-  pickerNote.textContent = `${stream.description}. ${stream.verdict.headline}`;
+  pickerNote.textContent = `${stream.description}. ${stream.headline}`;
   return shown.page;
 }
 
@@ -77,23 +77,24 @@ function showStreamList() {
     card.append(element('p', { class: 'faint' }, `These are the worst ${streams.length} of ${countWords(streamCount)}. `
       + 'For another, write the report again with --stream.'));
   }
-  byId('all-streams').append(pageSection('Streams', 'stack', [card]) || '');
+  byId('all-streams').append(pageSection('Streams', 'stack', [card]));
 }
 
 function showWarnings() {
   const more = report.warningCount - report.warnings.length;
   const lines = [...report.warnings, ...(more > 0 ? [`and ${countWords(more)} more`] : [])];
   if (!lines.length) return;
-  byId('warnings').append(pageSection('Warnings while reading', 'stack', [remarksCard(lines.map((line) => [line]))]) || '');
+  byId('warnings').append(pageSection('Warnings while reading', 'stack', [remarksCard(lines.map((line) => [line]))]));
   byId('subtitle').append(' ', element('a', { href: '#warnings' },
     `${countWords(report.warningCount)} warning${report.warningCount === 1 ? '' : 's'}`));
 }
 
 byId('title').textContent = report.title;
-byId('subtitle').textContent = severalStreams ? `${countWords(report.streamCount)} streams` : report.streams[0].description;
-byId('footer').textContent = `Written by vmscope ${report.version}. Charts by uPlot. This page works offline and sends nothing.`;
+byId('subtitle').textContent = severalStreams ? `${countWords(report.streamCount)} streams`
+  : report.streams[0].description;
+byId('footer').textContent = `Written by vmscope ${report.version}. Charts by uPlot. This page sends nothing.`;
 showDiagnosis();
 if (severalStreams) showStreamList();
-byId('runs').append(pageSection('Commands run', 'stack', report.runs.map((table) => tableCard(table, String))) || '');
+byId('runs').append(pageSection('Commands run', 'stack', report.runs.map((table) => tableCard(table, String))));
 showWarnings();
-showStream(0);
+showStream(report.findings[0]?.evidence?.stream ?? 0);

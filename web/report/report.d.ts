@@ -44,7 +44,7 @@ export type Event = [
 export interface Stream {
   name: string;
   description: string;
-  verdict: Verdict;
+  headline: string;
   figures: { label: string; value: string; note: string | null }[];
   notes: string[];
   wall?: { originMs: number; utc: boolean; dated: boolean; estimate: boolean };

@@ -34,8 +34,8 @@ export function tableCard({ title, layout, cells }, show) {
  * @param {string} layout a class
  * @param {HTMLElement[]} cards
  */
-export const pageSection = (heading, layout, cards) => cards.length > 0
-  && element('section', {}, element('h2', {}, heading), element('div', { class: layout }, cards));
+export const pageSection = (heading, layout, cards) => (cards.length === 0 ? ''
+  : element('section', {}, element('h2', {}, heading), element('div', { class: layout }, cards)));
 
 /** @param {Child[][]} items */
 export const remarksCard = (items) => element('div', { class: 'card' },
@@ -74,7 +74,8 @@ function zoomToolbar(stream, charts, view) {
   const range = element('span', { id: 'range' });
   const hint = element('span', { class: 'screen-only' });
   const command = element('code');
-  const rerun = element('p', { class: 'rerun faint' }, 'To see every event here, write the report again with ', command);
+  const rerun = element('p', { class: 'rerun faint' },
+    'For more of the events here, write the report again with ', command);
   const canNarrow = axis.measure === 'clock' && charts.some((chart) => chart.sliceRows.length);
   const update = () => {
     const [since, until] = view.range.map((ns) => (Math.max(ns, 0) / SECOND).toFixed(3));
@@ -98,7 +99,8 @@ function zoomToolbar(stream, charts, view) {
  */
 function omissions({ missing, notes }) {
   const reasons = [...new Set(missing.map(({ why }) => why))];
-  const titles = (/** @type {string} */ reason) => missing.filter(({ why }) => why === reason).map(({ title }) => title);
+  const titles = (/** @type {string} */ reason) => missing.filter(({ why }) => why === reason)
+    .map(({ title }) => title);
   return [
     ...reasons.map((reason) => [element('strong', {}, `${titles(reason).join(', ')}. `), ...withFlagsAsCode(reason)]),
     ...notes.map(withFlagsAsCode),
@@ -129,7 +131,8 @@ export class StreamPage {
 
     holder.replaceChildren(element('div', {},
       figureTiles(stream.figures),
-      view && element('section', {}, zoomToolbar(stream, overTime, view), element('div', { class: 'stack' }, timeCards)),
+      view && element('section', {}, zoomToolbar(stream, overTime, view),
+        element('div', { class: 'stack' }, timeCards)),
       pageSection('Pause lengths', 'pairs', group('spread').map((chart) => this.#add(chart, { height: 170 }))),
       pageSection('Phases', 'stack', group('tree').map(icicleCard)),
       pageSection('Statistics', 'pairs', this.#tableCards(stream.tables)),

@@ -85,7 +85,10 @@ static double widest_label(cairo_t *cairo, const struct vms_ticks *ticks) {
 
 /* Scales the ruler, whose ends are set, so that it ends on a tick at or above the highest value. */
 static struct vms_ticks fit_y(const struct vms_axis *axis, double highest, struct vms_ruler *ruler) {
-    double top = axis->max > 0 ? axis->max : highest > 0 ? highest : axis->measure == VMS_MEASURE_DURATION ? VMS_MS : 1;
+    double top = axis->max > 0                           ? axis->max
+                 : highest > 0                           ? highest
+                 : axis->measure == VMS_MEASURE_DURATION ? VMS_MS
+                                                         : 1;
     double height = (ruler->start - ruler->end) / (1 + axis->headroom);
     struct vms_ticks ticks = vms_ticks_covering(axis, top, (size_t)fmax(height / Y_TICK_ROOM, 3));
     ruler->min = 0;

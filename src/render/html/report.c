@@ -90,7 +90,7 @@ static bool put_stream(struct vms_json_writer *json, const struct vms_subject *s
     vms_json_begin_object(json, NULL);
     vms_json_put_text(json, "name", stream->name);
     vms_json_put_text(json, "description", vms_describe_stream(arena, stream));
-    put_verdict(json, &subject->diagnosis->verdict);
+    vms_json_put_text(json, "headline", subject->diagnosis->verdict.headline);
     put_wall_clock(json, stream);
     bool done = vms_report_put_tables(json, subject) && vms_report_put_charts(json, subject);
     vms_json_end_object(json);

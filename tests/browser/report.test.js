@@ -44,11 +44,12 @@ const paint = (page, selector) => page.$$eval(`${selector} canvas`, (canvases) =
   return count;
 }));
 
-// The runtime's sample with the most pauses.
+// The runtime's sample with the most pauses, leaving out logs of totals.
 function sampleOf(runtime) {
   const rows = fs.readFileSync(fixture(`${runtime}/truth.tsv`), 'utf8').trim().split('\n')
     .map((row) => row.split('\t'))
-    .map(([file, , , pauses, , longest]) => ({ file, pauses: longest === '-' ? 0 : parseInt(pauses) || 0 }));
+    .filter(([, format]) => format !== 'jsc-phases')
+    .map(([file, , , pauses]) => ({ file, pauses: parseInt(pauses) || 0 }));
   const [{ file }] = rows.sort((a, b) => b.pauses - a.pauses);
   return fixture(`${runtime}/${file}`);
 }

@@ -127,12 +127,8 @@ static bool read_descriptions(struct vms_jsc_reading *reading, const struct vms_
         return false;
     struct vms_jit_description description = {0};
     for (struct vms_items item = vms_node_items(&list); vms_next_item(&item);) {
-        if (!vms_node_text(&item.node, "description", &description.text))
-            return false;
-        /* Old versions leave the origin out instead of writing an empty one. */
-        if (!vms_json_member(item.node.value, "origin").document)
-            description.origin = (struct vms_jit_origin){0};
-        else if (!read_origin(reading, &item.node, compilation, &description.origin))
+        if (!vms_node_text(&item.node, "description", &description.text) ||
+            !read_origin(reading, &item.node, compilation, &description.origin))
             return false;
         compilation->descriptions[compilation->description_count++] = description;
     }

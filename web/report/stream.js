@@ -72,7 +72,7 @@ function zoomToolbar(stream, charts, view) {
     control('Reset', 'Reset zoom', () => view.reset()),
   ];
   const range = element('span', { id: 'range' });
-  const hint = element('span', { class: 'screen-only' });
+  const hint = element('span', { class: 'hint screen-only' });
   const command = element('code');
   const rerun = element('p', { class: 'rerun faint' },
     'For more of the events here, write the report again with ', command);

@@ -56,16 +56,18 @@ VMS_INLINE void add_to_range(struct vms_range *range, int64_t value) {
 
 VMS_INLINE void survey_facts(struct survey *survey, const struct vms_event *event) {
     struct vms_stats *stats = survey->stats;
-    uint64_t wanted = BIT(VMS_GC_CPU_NS + 1) - 1;
-    if (event->flags & VMS_LIFECYCLE)
-        wanted &= ~BIT(VMS_LIVE);
-    for (uint64_t left = event->known & wanted; left; left &= left - 1) {
-        enum vms_fact fact = (enum vms_fact)__builtin_ctzll(left);
-        int64_t value = vms_fact(stats->stream, event, fact);
-        if (fact <= VMS_PINNED)
+    const uint64_t sizes = BIT(VMS_PINNED + 1) - 1, times = BIT(VMS_GC_CPU_NS + 1) - 1 - sizes;
+    struct vms_fact_walk walk = vms_fact_walk(stats->stream, event);
+    for (uint64_t left = event->known & sizes; left; left &= left - 1) {
+        int fact = __builtin_ctzll(left);
+        int64_t value = vms_next_fact(&walk);
+        if (fact != VMS_LIVE || !(event->flags & VMS_LIFECYCLE))
             add_to_range(&stats->sizes[fact], value);
-        else if (value)
-            vms_tally_add(&survey->facts[fact], value);
+    }
+    for (uint64_t left = event->known & times; left; left &= left - 1) {
+        int64_t value = vms_next_fact(&walk);
+        if (value)
+            vms_tally_add(&survey->facts[__builtin_ctzll(left)], value);
     }
 }
 

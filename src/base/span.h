@@ -35,8 +35,19 @@ VMS_INLINE const char *vms_span_end(struct vms_span s) {
     return s.at + s.len;
 }
 
+/* For the few dozen bytes of a key or title, where calling memcmp costs more than comparing. */
+VMS_INLINE bool vms_same_bytes(const char *a, const char *b, size_t len) {
+    if (len < 8)
+        return len >= 4 ? memcmp(a, b, 4) == 0 && memcmp(a + len - 4, b + len - 4, 4) == 0
+                        : !len || memcmp(a, b, len) == 0;
+    for (size_t at = 0; at + 8 < len; at += 8)
+        if (memcmp(a + at, b + at, 8) != 0)
+            return false;
+    return memcmp(a + len - 8, b + len - 8, 8) == 0;
+}
+
 VMS_INLINE bool vms_span_equal(struct vms_span a, struct vms_span b) {
-    return a.len == b.len && (a.len == 0 || memcmp(a.at, b.at, a.len) == 0);
+    return a.len == b.len && vms_same_bytes(a.at, b.at, a.len);
 }
 
 VMS_INLINE bool vms_span_is(struct vms_span s, const char *text) {

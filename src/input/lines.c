@@ -150,13 +150,10 @@ static bool open_line(struct vms_lines *lines, int depth, struct vms_span text,
     return extend(lines, &pieces->text, text) && (envelope.is_partial || open_pieces(lines, depth, pieces));
 }
 
-/* `is_plain` promises that there is nothing for make_plain to do, and no CR. */
-VMS_INLINE bool take_line(struct vms_lines *lines, struct vms_span text, bool is_plain) {
-    static const struct vms_envelope none;
+static bool take_line(struct vms_lines *lines, struct vms_span text) {
     if (text.len > VMS_MAX_LINE_BYTES)
         return refuse_length(lines);
-    bool taken = !text.len || (is_plain && !vms_may_have_envelope(text) ? hand_on(lines, text, &none)
-                                                                        : open_line(lines, 0, text, none));
+    bool taken = open_line(lines, 0, text, (struct vms_envelope){0});
     lines->number++;
     return taken;
 }
@@ -164,7 +161,7 @@ VMS_INLINE bool take_line(struct vms_lines *lines, struct vms_span text, bool is
 static bool take_unfinished(struct vms_lines *lines) {
     struct vms_span text = vms_buffer_span(&lines->unfinished);
     lines->unfinished.count = 0;
-    return take_line(lines, text, false);
+    return take_line(lines, text);
 }
 
 /* Rotation by truncating leaves a hole of any size, which reads as NULs, before the next line. */
@@ -182,11 +179,21 @@ bool vms_lines_feed(struct vms_lines *lines, struct vms_span bytes, struct vms_e
         if (!extend(lines, &lines->unfinished, text) || !take_unfinished(lines))
             return false;
     }
-    bool is_plain = !vms_find_char(bytes, ESCAPE) && !vms_find_char(bytes, '\r') &&
-                    !vms_find_char(bytes, NO_BREAK_SPACE[0]);
-    for (skip_hole(&bytes); vms_take_through(&bytes, "\n", &text); skip_hole(&bytes))
-        if (!take_line(lines, text, is_plain))
+    /* Most lines need nothing done to them, and that can be seen for a whole block at once. */
+    bool is_plain = bytes.len <= VMS_MAX_LINE_BYTES && !vms_find_char(bytes, ESCAPE) &&
+                    !vms_find_char(bytes, '\r') && !vms_find_char(bytes, NO_BREAK_SPACE[0]);
+    struct vms_line bare = {.origin = {"", 0}};
+    for (skip_hole(&bytes); vms_take_through(&bytes, "\n", &text); skip_hole(&bytes)) {
+        bare.text = vms_trim_end(text);
+        if (!is_plain || !bare.text.len || vms_may_have_envelope(text)) {
+            if (!take_line(lines, text))
+                return false;
+            continue;
+        }
+        bare.number = lines->number++;
+        if (!lines->handle(lines->context, &bare))
             return false;
+    }
     return extend(lines, &lines->unfinished, bytes);
 }
 

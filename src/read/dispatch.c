@@ -91,14 +91,22 @@ static bool offer_to_sleepers(struct vms_dispatch *dispatch, struct vms_origin *
     return false;
 }
 
+/* Offers the line to the awake readers from `first` on, and then to the others. */
+__attribute__((noinline)) static void offer_further(struct vms_dispatch *dispatch,
+                                                    const struct vms_line *line, size_t first) {
+    struct vms_origin *origin = find_origin(dispatch, line->origin);
+    for (size_t i = first; origin && i < origin->readers.count; i++)
+        if (offer(&dispatch->sink, origin, i, line))
+            return;
+    if (!offer_to_sleepers(dispatch, origin, line))
+        dispatch->sink.foreign_lines++;
+}
+
 bool vms_dispatch_line(void *context, const struct vms_line *line) {
     struct vms_dispatch *dispatch = context;
-    struct vms_origin *origin = find_origin(dispatch, line->origin);
-    bool taken = false;
-    for (size_t i = 0; origin && !taken && i < origin->readers.count; i++)
-        taken = offer(&dispatch->sink, origin, i, line);
-    if (!taken && !offer_to_sleepers(dispatch, origin, line))
-        dispatch->sink.foreign_lines++;
+    bool is_usual = !line->origin.len && dispatch->bare.readers.count;
+    if (!is_usual || !offer(&dispatch->sink, &dispatch->bare, 0, line))
+        offer_further(dispatch, line, is_usual);
     return !dispatch->sink.failed && !dispatch->sink.file_stopped;
 }
 

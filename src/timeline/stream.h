@@ -97,6 +97,22 @@ VMS_INLINE int64_t vms_fact(const struct vms_stream *stream, const struct vms_ev
     return (int64_t)((uint64_t)words[2 * rank + 1] << 32 | words[2 * rank]);
 }
 
+/* An event's facts in order of their numbers, for code that wants most of them. */
+struct vms_fact_walk {
+    const uint32_t *word;
+    bool wide;
+};
+
+VMS_INLINE struct vms_fact_walk vms_fact_walk(const struct vms_stream *stream,
+                                              const struct vms_event *event) {
+    return (struct vms_fact_walk){stream->fact_words.items + event->facts_at, event->wide};
+}
+
+VMS_INLINE int64_t vms_next_fact(struct vms_fact_walk *walk) {
+    uint64_t value = *walk->word++;
+    return (int64_t)(walk->wide ? value | (uint64_t)*walk->word++ << 32 : value);
+}
+
 /* Whether any event has had the fact. */
 static inline bool vms_stream_has(const struct vms_stream *stream, enum vms_fact fact) {
     return stream->facts_seen >> fact & 1;

@@ -29,7 +29,7 @@ bool vms_v8_take_key(struct vms_span *text, bool json, struct vms_span *key) {
     return true;
 }
 
-struct vms_span vms_v8_take_word_value(struct vms_span *text) {
+static struct vms_span take_word(struct vms_span *text) {
     struct vms_span value = {text->at, 0}, rest = *text;
     if (vms_take(&rest, "\"")) {
         if (vms_take_through(&rest, "\"", &value))
@@ -40,6 +40,21 @@ struct vms_span vms_v8_take_word_value(struct vms_span *text) {
         value.len++;
     vms_skip(text, value.len);
     vms_take(text, "%");
+    return value;
+}
+
+struct vms_span vms_v8_take_value_slowly(struct vms_span *text) {
+    struct vms_span rest = *text;
+    vms_take(&rest, "-");
+    if (!vms_is_digit(vms_peek(rest)))
+        return take_word(text);
+    do
+        while (vms_peek(rest) >= '.' && vms_peek(rest) <= '9')
+            vms_skip(&rest, 1);
+    while (vms_take(&rest, "e+") || vms_take(&rest, "e-"));
+    struct vms_span value = vms_span_between(text->at, rest.at);
+    vms_take(&rest, "%");
+    *text = rest;
     return value;
 }
 

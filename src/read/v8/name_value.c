@@ -116,6 +116,7 @@ static struct vms_v8_key *look_up_key(struct vms_v8_keys *keys, struct vms_span 
 struct reading {
     struct vms_record *record;
     struct vms_v8_name_value *extra;
+    const char *end; /* Of the line. */
     struct vms_span code, reason, collector_reason;
     bool is_old, has_old_layout, reduces_memory, has_mutator;
 };
@@ -125,22 +126,23 @@ VMS_INLINE void apply(struct reading *reading, const struct vms_v8_key *key, str
     int64_t number;
     switch (key->meaning) {
     case SIZE:
-        vms_record_set(record, key->fact, vms_v8_number(value, 1));
+        vms_record_set(record, key->fact, vms_v8_number(value, reading->end, 1));
         break;
     case TIME:
     case OLD_TIME:
         if (key->meaning == TIME || reading->is_old)
-            vms_record_add(record, key->fact, vms_v8_number(value, VMS_MS));
+            vms_record_add(record, key->fact, vms_v8_number(value, reading->end, VMS_MS));
         break;
     case OLD_COUNT:
-        if (reading->is_old && (number = vms_v8_number(value, 1)) > 0) /* Node 22 always prints 0. */
+        if (reading->is_old &&
+            (number = vms_v8_number(value, reading->end, 1)) > 0) /* Node 22 always prints 0. */
             vms_record_set(record, key->fact, number);
         break;
     case PAUSE:
-        record->event.duration_ns = vms_v8_number(value, VMS_MS);
+        record->event.duration_ns = vms_v8_number(value, reading->end, VMS_MS);
         break;
     case MUTATOR:
-        reading->extra->mutator_ns = vms_v8_number(value, VMS_MS);
+        reading->extra->mutator_ns = vms_v8_number(value, reading->end, VMS_MS);
         reading->has_mutator = value.len && !vms_is_letter(value.at[0]);
         break;
     case CODE:
@@ -178,7 +180,7 @@ VMS_INLINE void read_fields(struct vms_v8_keys *keys, struct vms_span *text, boo
     for (struct vms_v8_key **expected = &keys->first; rest.len;) {
         struct vms_v8_key *key = *expected;
         if (!key || rest.len < key->spelling.len ||
-            memcmp(rest.at, key->spelling.at, key->spelling.len) != 0) {
+            !vms_same_bytes(rest.at, key->spelling.at, key->spelling.len)) {
             /* A second record, glued on, starts again with its pause. */
             if (!(key = look_up_key(keys, rest, json, out)) || (key->meaning == PAUSE && rest.at != text->at))
                 break;
@@ -226,8 +228,12 @@ enum vms_v8_outcome vms_v8_read_name_value(struct vms_v8_keys *keys, struct vms_
                                            struct vms_record *record, struct vms_v8_name_value *extra,
                                            struct vms_sink *out) {
     const struct vms_span none = {"", 0};
-    struct reading reading = {
-        .record = record, .extra = extra, .code = none, .reason = none, .collector_reason = none};
+    struct reading reading = {.record = record,
+                              .end = vms_span_end(*text),
+                              .extra = extra,
+                              .code = none,
+                              .reason = none,
+                              .collector_reason = none};
     *extra = (struct vms_v8_name_value){.mutator_ns = VMS_ABSENT};
     read_fields(keys, text, unterminated, &reading, out);
     if (!vms_known(record->event.duration_ns) || !reading.has_mutator || !reading.code.len)

@@ -166,12 +166,12 @@ static enum match follow(const struct vms_v8_layout *layout, struct vms_span fie
     enum match match = IS_KNOWN;
     const char *spelling = layout->spellings.items;
     for (const struct known_key *key = layout->keys; key < layout->keys + layout->count; key++) {
-        if (fields.len < key->length || memcmp(fields.at, spelling, key->length) != 0)
+        if (fields.len < key->length || !vms_same_bytes(fields.at, spelling, key->length))
             return DIFFERS;
         vms_skip(&fields, key->length);
         spelling += key->length;
         struct vms_span value = vms_v8_take_value(&fields);
-        int64_t ns = key->phase || !key->is_settled ? vms_v8_number(value, VMS_MS) : 0;
+        int64_t ns = key->phase || !key->is_settled ? vms_v8_number(value, vms_span_end(fields), VMS_MS) : 0;
         if (ns > 0 && key->phase)
             samples[(*count)++] = (struct vms_sample){key->phase, ns};
         else if (ns > 0)
@@ -195,8 +195,9 @@ static void learn(struct vms_v8_layout *layout, enum match match, struct vms_spa
             return;
         }
         layout->keys[tree->count].length = (uint16_t)(fields.at - from);
+        struct vms_span value = vms_v8_take_value(&fields);
         tree->fields[tree->count++] =
-            (struct field){key, vms_v8_number(vms_v8_take_value(&fields), VMS_MS), 0};
+            (struct field){key, vms_v8_number(value, vms_span_end(fields), VMS_MS), 0};
     }
     layout->count = tree->count;
     tree->has_old_layout = field_named(tree, vms_span_of("sweepns"));

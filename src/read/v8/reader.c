@@ -187,7 +187,7 @@ VMS_INLINE void take_body(struct reader *reader, struct owner owner, struct vms_
 VMS_INLINE struct vms_v8_isolate *take_id(struct reader *reader, struct vms_span *text,
                                           struct vms_sink *out) {
     if (reader->id_len && text->len > reader->id_len + 2 &&
-        memcmp(text->at, reader->id_text, reader->id_len) == 0 && text->at[reader->id_len + 1] != '[') {
+        vms_same_bytes(text->at, reader->id_text, reader->id_len) && text->at[reader->id_len + 1] != '[') {
         vms_skip(text, reader->id_len);
         return reader->id_isolate;
     }

@@ -31,22 +31,24 @@ VMS_INLINE bool take_sizes(struct vms_span *text, struct vms_record *record) {
     vms_record_set(record, VMS_HEAP_AFTER, after);
     vms_record_set(record, VMS_COMMITTED_BEFORE, committed_before);
     vms_record_set(record, VMS_COMMITTED_AFTER, committed_after);
-    if (!vms_take(text, "pooled:"))
+    if (vms_take(text, "pooled: 0 MB, ") || !take_spaced(text, "pooled:"))
         return true;
-    vms_skip_spaces(text);
-    return vms_take_scaled(text, VMS_MB, &pooled) && take_spaced(text, "MB,");
+    return vms_take_scaled(text, VMS_MB, &pooled) && (vms_take(text, " MB, ") || take_spaced(text, "MB,"));
 }
 
 /* "PAUSE / EXTERNAL ms"; but up to V8 4.2 "EXTERNAL / PAUSE ms", with a whole first number, or "PAUSE ms". */
 VMS_INLINE bool take_pause(struct vms_span *text, struct vms_record *record) {
-    struct vms_span digits = *text;
-    int64_t first, second = VMS_ABSENT, whole;
-    if (!vms_take_scaled(text, VMS_MS, &first) || !vms_take_int(&digits, &whole))
+    const char *digit = text->at;
+    int64_t first, second = VMS_ABSENT;
+    if (!vms_take_scaled(text, VMS_MS, &first))
         return false;
-    bool is_whole = digits.at == text->at;
+    while (digit < text->at && *digit != '.')
+        digit++;
+    bool is_whole = digit == text->at;
     if (((vms_take(text, " / ") || take_spaced(text, "/")) && !vms_take_scaled(text, VMS_MS, &second)) ||
-        !take_spaced(text, "ms"))
+        !(vms_take(text, " ms") || take_spaced(text, "ms")))
         return false;
+    vms_skip_spaces(text);
     bool external_first = is_whole && vms_known(second);
     record->event.duration_ns = external_first ? second : first;
     vms_record_set(record, VMS_EXTERNAL_NS, external_first ? first : second);
@@ -138,7 +140,7 @@ VMS_INLINE const struct vms_v8_title *take_known_title(const struct vms_v8_phras
          title < phrases->titles + VMS_COUNT(phrases->titles); title++) {
         size_t len = title->text.len;
         if (len && text->len > len + 1 && vms_is_digit(text->at[len + 1]) && text->at[len] == ' ' &&
-            memcmp(text->at, title->text.at, len) == 0) {
+            vms_same_bytes(text->at, title->text.at, len)) {
             vms_skip(text, len + 1);
             return title;
         }
@@ -184,17 +186,18 @@ static const struct vms_v8_title *take_new_title(struct vms_v8_phrases *phrases,
 
 enum vms_v8_outcome vms_v8_read_short(struct vms_v8_phrases *phrases, struct vms_span *text,
                                       struct vms_record *record, struct vms_sink *out) {
-    struct vms_span rest = *text;
+    struct vms_span start = *text;
     bool is_cut = false;
-    const struct vms_v8_title *title = take_known_title(phrases, &rest);
-    if (!title && !(title = take_new_title(phrases, &rest, &is_cut, out)))
+    const struct vms_v8_title *title = take_known_title(phrases, &start);
+    if (!title && !(title = take_new_title(phrases, &start, &is_cut, out)))
         return is_cut ? VMS_V8_CUT : VMS_V8_NO_RECORD;
+    struct vms_span rest = start; /* Only inline functions see this one, so it stays in registers. */
     record->event.title = title->name;
     record->event.kind = title->kind;
     if (!take_sizes(&rest, record) || !take_pause(&rest, record))
         return VMS_V8_CUT;
-    read_rest(phrases, &rest, record, out);
     *text = rest;
+    read_rest(phrases, text, record, out);
     return VMS_V8_READ;
 }
 

@@ -31,7 +31,7 @@ void vms_chart_percentiles(const struct vms_subject *subject, struct vms_chart *
         return;
     }
     for (size_t i = 0; i < stream->events.count; i++)
-        if (vms_is_single_pause(&stream->events.items[i]))
+        if (vms_is_single_pause(stream, &stream->events.items[i]))
             lengths.items[lengths.count++] = stream->events.items[i].duration_ns;
 
     double points[MOST_POINTS];

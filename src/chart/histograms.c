@@ -84,7 +84,7 @@ void vms_chart_histogram(const struct vms_subject *subject, struct vms_chart *ch
     for (size_t i = 0; i < subject->stream->events.count && !chart->arena.failed; i++) {
         const struct vms_event *event = &subject->stream->events.items[i];
         enum vms_work work = vms_work_of(event);
-        if (vms_is_single_pause(event) && vms_work_is_shown(subject, work))
+        if (vms_is_single_pause(subject->stream, event) && vms_work_is_shown(subject, work))
             bin_of(chart, &bins, event->duration_ns)[work] += (double)event->duration_ns;
     }
 }
@@ -127,7 +127,7 @@ void vms_chart_lengths(const struct vms_subject *subject, struct vms_chart *char
     }
     for (size_t i = 0; i < subject->stream->events.count && !chart->arena.failed; i++) {
         const struct vms_event *event = &subject->stream->events.items[i];
-        if (vms_is_single_pause(event))
+        if (vms_is_single_pause(subject->stream, event))
             bin_of(chart, &bins, event->duration_ns)[event->kind]++;
     }
 }

@@ -25,13 +25,13 @@ vms_chart_maker vms_chart_percentiles, vms_chart_mmu;
 vms_chart_maker vms_chart_icicle, vms_chart_icicle_apart;
 
 /* A pause whose own length is known, and not a sum of several. */
-VMS_INLINE bool vms_is_single_pause(const struct vms_event *event) {
-    return vms_is_pause(event) && !vms_has(event, VMS_SUMMED);
+VMS_INLINE bool vms_is_single_pause(const struct vms_stream *stream, const struct vms_event *event) {
+    return vms_is_pause(event) && vms_fact(stream, event, VMS_SUMMED) <= 1;
 }
 
 /* The sum of a whole run's collections, which has no place on any axis. */
-VMS_INLINE bool vms_is_run_total(const struct vms_event *event) {
-    return vms_is_collection(event) && vms_has(event, VMS_SUMMED);
+VMS_INLINE bool vms_is_run_total(const struct vms_stream *stream, const struct vms_event *event) {
+    return vms_is_collection(event) && vms_fact(stream, event, VMS_SUMMED) > 1;
 }
 
 /* Which generations a pause worked on. */

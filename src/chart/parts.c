@@ -32,7 +32,7 @@ VMS_INLINE bool parts_row(const struct vms_walk *walk, double *y) {
     const struct cut *cut = walk->context;
     bool stepped = cut->with_steps &&
                    vms_put(&y[cut->part_count + 1], vms_fact(walk->stream, walk->event, VMS_STEPS_NS));
-    if (!vms_is_single_pause(walk->event))
+    if (!vms_is_single_pause(walk->stream, walk->event))
         return stepped;
     if (cut->by_phase)
         put_phases(walk, cut, y);
@@ -52,7 +52,7 @@ static int64_t choose_phases(const struct vms_stream *stream, struct vms_arena *
         const struct vms_event *event = &stream->events.items[i];
         size_t count;
         const struct vms_sample *samples = vms_event_phases(stream, event, &count);
-        for (size_t at = 0; at < count && vms_is_single_pause(event); at++) {
+        for (size_t at = 0; at < count && vms_is_single_pause(stream, event); at++) {
             const struct vms_phase *phase = vms_stream_phase(stream, samples[at].phase);
             if (!phase->parent && phase->site == VMS_IN_EVENT)
                 totals[samples[at].phase] = vms_add(totals[samples[at].phase], samples[at].ns);

@@ -16,9 +16,9 @@ static const struct {
 
 VMS_INLINE bool pauses_row(const struct vms_walk *walk, double *y) {
     const struct vms_event *event = walk->event;
-    if (vms_is_single_pause(event))
+    if (vms_is_single_pause(walk->stream, event))
         return vms_put(&y[event->kind], event->duration_ns);
-    if (vms_is_run_total(event))
+    if (vms_is_run_total(walk->stream, event))
         return false;
     enum vms_type type = vms_is_pause(event) ? VMS_PAUSE : event->type;
     bool has_no_length = type == VMS_CONCURRENT && walk->subject->numbers;
@@ -49,7 +49,7 @@ void vms_chart_pauses(const struct vms_subject *subject, struct vms_chart *chart
 
 VMS_INLINE bool scatter_row(const struct vms_walk *walk, double *y) {
     enum vms_work work = vms_work_of(walk->event);
-    return vms_is_single_pause(walk->event) && vms_work_is_shown(walk->subject, work) &&
+    return vms_is_single_pause(walk->stream, walk->event) && vms_work_is_shown(walk->subject, work) &&
            vms_put(&y[work], walk->event->duration_ns);
 }
 

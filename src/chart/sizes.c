@@ -33,7 +33,9 @@ VMS_INLINE bool heap_row(const struct vms_walk *walk, double *y) {
         y[HEAP_LIVE] = NAN;
     if (sized && limit_is_near(walk->subject))
         vms_put(&y[HEAP_LIMIT], walk->stream->heap_limit_bytes);
-    return (vms_is_single_pause(walk->event) && vms_put(&y[HEAP_PAUSE], walk->event->duration_ns)) || sized;
+    return (vms_is_single_pause(walk->stream, walk->event) &&
+            vms_put(&y[HEAP_PAUSE], walk->event->duration_ns)) ||
+           sized;
 }
 
 void vms_chart_heap(const struct vms_subject *subject, struct vms_chart *chart) {

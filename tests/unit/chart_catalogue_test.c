@@ -175,6 +175,12 @@ static void with_no_clock_collections_are_numbered(void **state) {
     }
 }
 
+static void a_cycle_given_as_one_sum_is_still_drawn(void **state) {
+    (void)state;
+    draw("186.498000 107.669000 77.249000\n32.900000 21.800000 11.100000\n", "phases");
+    assert_close(ms_at(&chart, 1, "mark"), 21.8);
+}
+
 static void a_long_log_keeps_its_longest_pause_and_its_peak(void **state) {
     (void)state;
     char *text;
@@ -222,6 +228,7 @@ int main(void) {
         cmocka_unit_test_teardown(icicle_boxes_are_as_wide_as_their_time, clear),
         cmocka_unit_test_teardown(stalls_and_concurrent_work_lie_beside_pauses, clear),
         cmocka_unit_test_teardown(with_no_clock_collections_are_numbered, clear),
+        cmocka_unit_test_teardown(a_cycle_given_as_one_sum_is_still_drawn, clear),
         cmocka_unit_test_teardown(a_long_log_keeps_its_longest_pause_and_its_peak, clear),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

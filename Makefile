@@ -18,7 +18,7 @@ CTEST = ctest -j $(JOBS) --output-on-failure --no-tests=error --test-dir
 
 all:
 	@$(if $(CMAKE_FLAGS),,scripts/install-packages --no-sudo build)
-	@$(call compile,build,-DCMAKE_INSTALL_PREFIX='$(PREFIX)')
+	@$(call compile,build)
 
 demo:
 	@scripts/install-packages build
@@ -49,8 +49,10 @@ fuzz:
 	  -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++) --target fuzzers
 	@scripts/fuzz build/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
-install: all
-	@DESTDIR='$(DESTDIR)' cmake --install build
+# Under sudo, what the user built is installed as it is, so that root leaves no compiled files in build/.
+install: $(if $(and $(SUDO_USER),$(wildcard build/vmscope)),,all)
+	@DESTDIR='$(DESTDIR)' cmake --install build --prefix '$(PREFIX)'
+	@rm -f build/install_manifest.txt
 
 deb:
 	@scripts/install-packages build deb

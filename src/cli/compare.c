@@ -242,9 +242,8 @@ const struct vms_command vms_compare_command = {
         "With several runs on each side, every change from A to B gets a 95% interval and is called "
         "better, worse or not proven. With one, the noise is unknown.\n"
         "With --command, vmscope makes the runs itself, taking the two commands in turn.",
-    .examples =
-        "vmscope compare old.log --vs new.log\n"
-        "vmscope compare before-*.log --vs after-*.log --report change.html\n"
-        "vmscope compare --runs 10 --command 'node app.js' --command 'node --max-semi-space-size=64 app.js'",
+    .examples = "vmscope compare old.log --vs new.log\n"
+                "vmscope compare before-*.log --vs after-*.log --report change.html\n"
+                "vmscope compare -c 'node app.js' -c 'node --max-semi-space-size=64 app.js'",
     .options = options,
     .run = run};

@@ -24,6 +24,13 @@ static const char *meant_command(const char *word) {
     return near.best;
 }
 
+/* Any other option in first place is summary's. */
+static bool is_slip_for_version(const char *word) {
+    struct vms_suggestion near = {.typed = vms_span_of(word + strspn(word, "-"))};
+    vms_suggest(&near, "version");
+    return word[0] == '-' && near.best;
+}
+
 static int run_command(const struct vms_command *command, int count, char **words) {
     struct vms_arguments arguments;
     bool wants_help;
@@ -52,8 +59,12 @@ static int run(int count, char **words) {
     } else if (is_either(first, "--help", "-h") || strcmp(first, "help") == 0) {
         if (count > 1 && (command = find_command(words[1])))
             vms_print_help(stdout, command);
+        else if (count > 1 && (meant = meant_command(words[1])) && strcmp(meant, words[1]) != 0)
+            return vms_complain("there is no command '%s'; did you mean '%s'?", words[1], meant);
         else
             vms_print_overview(stdout);
+    } else if (is_slip_for_version(first)) {
+        return vms_complain("there is no option %s; did you mean --version?", first);
     } else if (!count && isatty(STDIN_FILENO)) {
         vms_print_overview(stderr);
         return VMS_EXIT_ERROR;

@@ -151,8 +151,10 @@ struct vms_jit_instruction *vms_jit_instruction_at(const struct vms_jit_listing 
 }
 
 void vms_jit_profile_free(struct vms_jit_profile *profile) {
-    for (size_t i = 0; i < profile->documents.count; i++)
-        vms_json_parser_free(profile->documents.items[i]);
+    for (size_t i = 0; i < profile->documents.count; i++) {
+        free(profile->documents.items[i].text);
+        vms_json_parser_free(profile->documents.items[i].parser);
+    }
     free(profile->documents.items);
     free(profile->functions.items);
     free(profile->compilations.items);

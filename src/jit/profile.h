@@ -158,6 +158,12 @@ struct vms_jit_cache {
     int64_t misses, executions;
 };
 
+/* What a profile's text points into. */
+struct vms_jit_document {
+    char *text;
+    struct vms_json_parser *parser;
+};
+
 /* Zero it to start. Running out of memory sets arena.failed. */
 struct vms_jit_profile {
     const struct vms_jit_engine *engine;
@@ -176,8 +182,8 @@ struct vms_jit_profile {
     VMS_ARRAY(const char *) warnings;
     int64_t warning_count; /* With those past VMS_MAX_WARNINGS. */
 
-    struct vms_jit_index places, scripts;          /* Of vms_jit_place and of vms_span, by their text. */
-    VMS_ARRAY(struct vms_json_parser *) documents; /* Text points into these. */
+    struct vms_jit_index places, scripts; /* Of vms_jit_place and of vms_span, by their text. */
+    VMS_ARRAY(struct vms_jit_document) documents;
     struct vms_names words;
     struct vms_arena arena;
 };

@@ -125,9 +125,10 @@ test('reads a file with no events, and several files as one', () => {
   assert.equal(jit(folder, 'log mix', 'log square'), jit(profile('deopt-loop'), 'log mix') + jit(profile('tiers'), 'log square'));
 });
 
-test('reads a profile that an editor has saved', () => {
+test('reads a profile that an editor has saved, which is parsed whole, as it reads one in pieces', () => {
+  const everything = (file) => jit(file, 'full', 'b *', 'p *', 'd *', 'l *', 'e *');
   const pretty = JSON.stringify(JSON.parse(small), null, 2).replaceAll('\n', '\r\n');
-  assert.equal(jit(scratchFile('p.json', Buffer.from(`\ufeff${pretty}`, 'utf16le')), 'full'), jit(scratchFile('p.json', small), 'full'));
+  assert.equal(everything(scratchFile('p.json', Buffer.from(`\ufeff${pretty}`, 'utf16le'))), everything(scratchFile('p.json', small)));
 });
 
 test('names the place of each fault', () => {
@@ -151,6 +152,8 @@ test('names the place of each fault', () => {
   const complaint = (text) => vmscope(['jit', scratchFile('p.json', text)]).stderr;
   assert.match(complaint(small.slice(0, small.indexOf('"counters"') + 14)), /cut short at byte \d+, in compilations\[0\]\.counters\[0\]/);
   assert.match(complaint(small.replace('"hash":', '"hash":?')), /bad JSON at byte \d+, in bytecodes\[0\]\.hash: expected a value/);
+  const at = small.indexOf('"counters":', small.indexOf('"counters":') + 1);
+  assert.match(complaint(`${small.slice(0, at)}?${small.slice(at)}`), new RegExp(`byte ${at}, in compilations\\[1\\]: expected a key`));
   assert.match(complaint(small + small), /more follows the end/);
   assert.match(complaint('hello\n'), /no JIT records in .*jsc -p/s);
 });

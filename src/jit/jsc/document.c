@@ -40,33 +40,36 @@ static bool repair_strings(struct vms_buffer *text) {
     return changed;
 }
 
-bool vms_document_parse(const struct vms_document *document, struct vms_json_parser *parser,
-                        struct vms_buffer *text, struct vms_node *root) {
-    *root = (struct vms_node){.document = document};
-    const char *problem = vms_json_parse_padded(parser, vms_buffer_span(text), &root->value);
-    if (problem && repair_strings(text))
-        problem = vms_json_parse_padded(parser, vms_buffer_span(text), &root->value);
-    if (!problem)
-        return true;
-    struct vms_json_fault fault;
-    if (!vms_find_json_fault(vms_buffer_span(text), &fault))
-        return vms_fail(document->err, VMS_ERR_FORMAT, "%s: cannot read the JSON: %s", document->name,
-                        problem);
-    if (fault.offset == text->count)
-        return vms_fail(document->err, VMS_ERR_FORMAT,
-                        "%s: the JSON is cut short at byte %zu, in %s; a profile is written as the program "
-                        "ends, so let it finish and copy the whole file",
-                        document->name, fault.offset, fault.path);
-    return vms_fail(document->err, VMS_ERR_FORMAT, "%s: bad JSON at byte %zu, in %s: %s", document->name,
-                    fault.offset, fault.path, fault.problem);
-}
-
 static const char *path_of(const struct vms_node *node, struct vms_arena *arena) {
     if (!node->parent)
         return "";
     const char *above = path_of(node->parent, arena);
     return node->key ? vms_arena_printf(arena, "%s%s%s", above, *above ? "." : "", node->key)
                      : vms_arena_printf(arena, "%s[%zu]", above, node->index);
+}
+
+bool vms_node_parse(struct vms_node *node, struct vms_json_parser *parser, struct vms_buffer *text) {
+    const struct vms_document *document = node->document;
+    const char *problem = vms_json_parse_padded(parser, vms_buffer_span(text), &node->value);
+    if (problem && repair_strings(text))
+        problem = vms_json_parse_padded(parser, vms_buffer_span(text), &node->value);
+    if (!problem)
+        return true;
+    struct vms_span original = node->parent ? vms_buffer_span(text) : document->text;
+    struct vms_arena arena = {0};
+    struct vms_json_fault fault;
+    bool found = vms_find_json_fault(original, path_of(node, &arena), &fault);
+    vms_arena_free(&arena);
+    if (!found)
+        return vms_node_fail(node, "cannot be read as JSON: %s", problem);
+    size_t offset = (size_t)(original.at - document->text.at) + fault.offset;
+    if (offset == document->text.len)
+        return vms_fail(document->err, VMS_ERR_FORMAT,
+                        "%s: the JSON is cut short at byte %zu, in %s; a profile is written as the program "
+                        "ends, so let it finish and copy the whole file",
+                        document->name, offset, fault.path);
+    return vms_fail(document->err, VMS_ERR_FORMAT, "%s: bad JSON at byte %zu, in %s: %s", document->name,
+                    offset, fault.path, fault.problem);
 }
 
 bool vms_node_fail(const struct vms_node *node, const char *format, ...) {

@@ -8,6 +8,7 @@
 
 struct vms_document {
     const char *name;
+    struct vms_span text;
     struct vms_error *err;
 };
 
@@ -20,10 +21,10 @@ struct vms_node {
     size_t index;
 };
 
-/* `text` has VMS_JSON_PADDING spare bytes. Bad UTF-8 and halves of surrogate pairs, which a program's strings
- * may hold, are overwritten in it. */
-bool vms_document_parse(const struct vms_document *document, struct vms_json_parser *parser,
-                        struct vms_buffer *text, struct vms_node *root);
+/* Gives the node its value. For the root, `text` is the document's or a copy with parts left out; for another
+ * node it lies within the document's. It is followed by VMS_JSON_PADDING readable bytes. Bad UTF-8 and halves
+ * of surrogate pairs, which a program's strings may hold, are overwritten in it. */
+bool vms_node_parse(struct vms_node *node, struct vms_json_parser *parser, struct vms_buffer *text);
 
 static inline struct vms_node vms_node_member(const struct vms_node *object, const char *key) {
     return (struct vms_node){vms_json_member(object->value, key), object->document, object, key, 0};

@@ -117,20 +117,22 @@ static bool scan_value(struct scan *scan) {
     return scan_number(scan);
 }
 
-bool vms_find_json_fault(struct vms_span text, struct vms_json_fault *fault) {
+bool vms_find_json_fault(struct vms_span text, const char *path, struct vms_json_fault *fault) {
     struct scan scan = {.rest = text};
     if (scan_value(&scan)) {
         skip_all(&scan, " \t\r\n");
         if (!scan.rest.len)
             return false;
-        scan.problem = "more follows the end; keep each profile in a file of its own";
+        scan.problem =
+            *path ? "expected a comma or ]" : "more follows the end; keep each profile in a file of its own";
     }
     *fault = (struct vms_json_fault){text.len - scan.rest.len, "the top level", scan.problem};
-    for (size_t i = 0, used = 0; i < scan.depth && used < sizeof fault->path; i++) {
+    size_t used = *path ? snprintf(fault->path, sizeof fault->path, "%s", path) : 0;
+    for (size_t i = 0; i < scan.depth && used < sizeof fault->path; i++) {
         struct step step = scan.path[i];
         char *end = fault->path + used;
         size_t room = sizeof fault->path - used;
-        used += step.key.at ? snprintf(end, room, "%s%.*s", i ? "." : "", VMS_SPAN_ARGS(step.key))
+        used += step.key.at ? snprintf(end, room, "%s%.*s", used ? "." : "", VMS_SPAN_ARGS(step.key))
                             : snprintf(end, room, "[%zu]", step.index);
     }
     return true;

@@ -11,7 +11,7 @@ struct vms_json_fault {
     const char *problem; /* "expected a value" */
 };
 
-/* False if the text has no fault of syntax. */
-bool vms_find_json_fault(struct vms_span text, struct vms_json_fault *fault);
+/* `path` is that of the text, or "" for a whole document. False if it has no fault of syntax. */
+bool vms_find_json_fault(struct vms_span text, const char *path, struct vms_json_fault *fault);
 
 #endif

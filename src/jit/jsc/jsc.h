@@ -17,8 +17,8 @@ extern const struct vms_jit_engine vms_jit_jsc;
 /* Whether a file that starts like this is a profile. */
 bool vms_jsc_profile_starts(struct vms_span head);
 
-/* Adds a profile to `profile`. Takes `text`, which has VMS_JSON_PADDING spare bytes, and frees it as soon as
- * it is parsed. After a failure `profile` can only be freed. */
+/* Adds a profile to `profile`, which may take over the bytes of `text`; those are followed by
+ * VMS_JSON_PADDING spare ones. After a failure `profile` can only be freed. */
 bool vms_jsc_profile_read(struct vms_jit_profile *profile, const char *name, struct vms_buffer *text,
                           struct vms_error *err);
 

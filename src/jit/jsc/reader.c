@@ -1,4 +1,5 @@
 /* reader.c - a profile's functions and compilations, checked as they are read. */
+#include "jit/jsc/pieces.h"
 #include "jit/jsc/reading.h"
 
 #include <inttypes.h>
@@ -16,6 +17,15 @@ static void *allocate(struct vms_jsc_reading *reading, const struct vms_node *li
     if (!items)
         vms_fail_memory(list->document->err);
     return items;
+}
+
+/* A piece's strings die with the next parse, so they are moved to where its text was. They always fit. */
+static struct vms_span keep(struct vms_jsc_reading *reading, struct vms_span text) {
+    if (!reading->spare)
+        return text;
+    text.at = memcpy(reading->spare, text.at, text.len);
+    reading->spare += text.len;
+    return text;
 }
 
 struct vms_jit_function *vms_jsc_function_of(const struct vms_jsc_reading *reading,
@@ -44,7 +54,7 @@ static bool read_listing(struct vms_jsc_reading *reading, const struct vms_node 
     for (struct vms_items line = vms_node_items(&header); vms_next_item(&line);) {
         if (!vms_node_expect(&line.node, VMS_JSON_STRING))
             return false;
-        listing->header[listing->header_count++] = vms_json_text(line.node.value);
+        listing->header[listing->header_count++] = keep(reading, vms_json_text(line.node.value));
     }
     for (struct vms_items item = vms_node_items(&bytecode); vms_next_item(&item);) {
         struct vms_jit_instruction *instruction = &listing->instructions[listing->count++];
@@ -52,6 +62,8 @@ static bool read_listing(struct vms_jsc_reading *reading, const struct vms_node 
             !vms_node_text(&item.node, "opcode", &instruction->opcode) ||
             !vms_node_text(&item.node, "description", &instruction->text))
             return false;
+        instruction->opcode = keep(reading, instruction->opcode);
+        instruction->text = keep(reading, instruction->text);
         if (item.node.index && instruction->offset <= instruction[-1].offset)
             return vms_node_fail(&item.node,
                                  "has bytecodeIndex %" PRId64 ", which is not above the one before",
@@ -130,6 +142,7 @@ static bool read_descriptions(struct vms_jsc_reading *reading, const struct vms_
         if (!vms_node_text(&item.node, "description", &description.text) ||
             !read_origin(reading, &item.node, compilation, &description.origin))
             return false;
+        description.text = keep(reading, description.text);
         compilation->descriptions[compilation->description_count++] = description;
     }
     return true;
@@ -237,7 +250,7 @@ static bool read_exits(struct vms_jsc_reading *reading, const struct vms_node *o
 
 /* The keys that came after 2012. */
 static bool read_later_keys(struct vms_jsc_reading *reading, const struct vms_node *object,
-                            struct vms_jit_compilation *compilation, bool *says_if_jettisoned) {
+                            struct vms_jit_compilation *compilation) {
     struct vms_jit_profile *profile = reading->profile;
     struct vms_span reason, detail, uid;
     if (!vms_node_optional_count(object, "numInlinedGetByIds", &compilation->inlined_gets) ||
@@ -247,7 +260,7 @@ static bool read_later_keys(struct vms_jsc_reading *reading, const struct vms_no
         !vms_node_optional_text(object, "additionalJettisonReason", &detail) ||
         !vms_node_optional_text(object, "uid", &uid))
         return false;
-    *says_if_jettisoned |= reason.len > 0;
+    reading->says_if_jettisoned |= reason.len > 0;
     if (reason.len && !vms_span_is(reason, "NotJettisoned")) {
         compilation->discarded = true;
         compilation->discard_reason = vms_jit_word(profile, reason);
@@ -268,8 +281,7 @@ static size_t tier_of(struct vms_span kind) {
     return vms_find(kind, "DFG") ? VMS_JSC_DFG : VMS_JSC_BASELINE;
 }
 
-static bool read_compilation(struct vms_jsc_reading *reading, const struct vms_node *object,
-                             bool *says_if_jettisoned) {
+static bool read_compilation(struct vms_jsc_reading *reading, const struct vms_node *object) {
     struct vms_jit_function *function = vms_jsc_function_of(reading, object);
     struct vms_span kind;
     if (!function || !vms_node_text(object, "compilationKind", &kind))
@@ -281,32 +293,52 @@ static bool read_compilation(struct vms_jsc_reading *reading, const struct vms_n
     compilation->kind = vms_jit_word(reading->profile, kind);
     return read_readings(reading, object, compilation) && read_descriptions(reading, object, compilation) &&
            read_counters(reading, object, compilation) && read_exits(reading, object, compilation) &&
-           read_later_keys(reading, object, compilation, says_if_jettisoned);
+           read_later_keys(reading, object, compilation);
 }
 
 /* A file that does not record jettisons still shows them: DFG compiles a function again only after one. */
-static void count_jettisons(struct vms_jsc_reading *reading, bool recorded) {
+static void count_jettisons(struct vms_jsc_reading *reading) {
     struct vms_jit_profile *profile = reading->profile;
     for (size_t i = reading->first_compilation; i < profile->compilations.count; i++) {
         struct vms_jit_compilation *compilation = profile->compilations.items[i];
-        if (!recorded && compilation->tier == VMS_JSC_DFG && compilation->next)
+        if (!reading->says_if_jettisoned && compilation->tier == VMS_JSC_DFG && compilation->next)
             compilation->discarded = compilation->next->tier == VMS_JSC_DFG;
         profile->deopt_count += compilation->discarded;
     }
 }
 
-static bool read_document(struct vms_jsc_reading *reading, const struct vms_node *root) {
+/* Leaves `item` at the last piece's index. */
+static bool read_pieces(struct vms_jsc_reading *reading, const struct vms_jsc_pieces *pieces,
+                        struct vms_node *item) {
+    struct vms_json_parser *parser = vms_json_parser_new();
+    bool ok = parser || vms_fail_memory(item->document->err);
+    for (size_t i = 0; ok && i < pieces->compilations.count; i++) {
+        struct vms_span piece = pieces->compilations.items[i];
+        struct vms_buffer text = {(char *)piece.at, piece.len, piece.len};
+        item->index = i;
+        reading->spare = text.items;
+        ok = vms_node_parse(item, parser, &text) && read_compilation(reading, item);
+    }
+    reading->spare = NULL;
+    vms_json_parser_free(parser);
+    return ok;
+}
+
+static bool read_document(struct vms_jsc_reading *reading, const struct vms_node *root,
+                          const struct vms_jsc_pieces *pieces) {
     struct vms_node blocks, compilations, events = vms_node_member(root, "events");
-    bool says_if_jettisoned = false;
     if (!vms_node_list(root, "bytecodes", &blocks) || !vms_node_list(root, "compilations", &compilations))
         return false;
     for (struct vms_items item = vms_node_items(&blocks); vms_next_item(&item);)
         if (!read_function(reading, &item.node))
             return false;
-    for (struct vms_items item = vms_node_items(&compilations); vms_next_item(&item);)
-        if (!read_compilation(reading, &item.node, &says_if_jettisoned))
+    struct vms_items compilation = vms_node_items(&compilations);
+    if (!read_pieces(reading, pieces, &compilation.node))
+        return false;
+    while (vms_next_item(&compilation))
+        if (!read_compilation(reading, &compilation.node))
             return false;
-    count_jettisons(reading, says_if_jettisoned);
+    count_jettisons(reading);
     vms_jsc_find_caches(reading);
     if (vms_node_is_missing(&events))
         return true;
@@ -321,21 +353,24 @@ bool vms_jsc_profile_read(struct vms_jit_profile *profile, const char *name, str
     profile->tier_count = vms_max(profile->tier_count, VMS_JSC_DFG + 1);
     profile->has_bytecode = profile->has_compilations = profile->has_caches = true;
 
-    struct vms_document document = {name, err};
-    struct vms_node root;
     struct vms_json_parser *parser = VMS_RESERVE(profile->documents, 1) ? vms_json_parser_new() : NULL;
-    if (parser)
-        profile->documents.items[profile->documents.count++] = parser;
-    else
-        vms_fail_memory(err);
-    bool parsed = parser && vms_document_parse(&document, parser, text, &root);
-    free(text->items);
+    if (!parser)
+        return vms_fail_memory(err);
+    struct vms_buffer whole = *text;
+    profile->documents.items[profile->documents.count++] = (struct vms_jit_document){whole.items, parser};
     *text = (struct vms_buffer){0};
 
+    struct vms_document document = {name, vms_buffer_span(&whole), err};
+    struct vms_node root = {.document = &document};
+    struct vms_jsc_pieces pieces;
     struct vms_jsc_reading reading = {.profile = profile,
                                       .first_function = profile->functions.count,
                                       .first_compilation = profile->compilations.count};
-    bool ok = parsed && read_document(&reading, &root);
+    bool ok = (vms_jsc_cut_pieces(document.text, &pieces) || vms_fail_memory(err)) &&
+              vms_node_parse(&root, parser, pieces.remainder.count ? &pieces.remainder : &whole) &&
+              read_document(&reading, &root, &pieces);
+    free(pieces.compilations.items);
+    free(pieces.remainder.items);
     vms_jit_index_free(&reading.by_uid);
     return ok;
 }

@@ -15,6 +15,7 @@ foreach(source IN LISTS unit_tests)
   target_link_libraries(${program} PRIVATE test_support)
   add_test(NAME unit.${name} COMMAND ${program})
 endforeach()
+target_link_libraries(library_test PRIVATE library)
 
 # FOLDER/NAME.test.js runs the built program, as the test FOLDER.NAME.
 file(GLOB script_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.test.js)

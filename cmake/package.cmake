@@ -1,0 +1,30 @@
+# The documents that are installed, and the Debian package. Each folder installs what it builds.
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN build EXCLUDE)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+# uPlot is inside the program, and its licence asks that the notice go with it.
+get_directory_property(uplot_licence DIRECTORY src/render/html DEFINITION uplot_licence)
+install(FILES "${uplot_licence}" DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME LICENSE.uPlot)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_PACKAGE_CONTACT "vmscope maintainers <maintainers@users.noreply.vmscope.example>")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "says whether a garbage collector or JIT is the problem")
+set(CPACK_PACKAGE_DESCRIPTION [[
+vmscope reads the GC logs of V8, JavaScriptCore, SpiderMonkey, Mono, the JVM
+and Go, and JavaScript JIT profiles. It says what to change, and shows whether
+the change helped. It works offline.
+
+This package also holds libvmscope, for reading logs from C, and
+libvmscope-recorder, for keeping statistics inside a collector.]])
+set(CPACK_STRIP_FILES ON)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS ${CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS})
+set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/debian/layout.cmake")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-dejavu-core)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${CMAKE_CURRENT_LIST_DIR}/debian/triggers")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+include(CPack)

@@ -3,12 +3,14 @@
 
 #include "analyse/phases.h"
 
+#include <stdlib.h>
+
 #define MU "(average mu = 0.900, current mu = 0.800)"
 #define SCAVENGE(id, time)                                                                                   \
     "[" id "] " time " ms: Scavenge 4.0 (8.0) -> 3.0 (8.0) MB, 1.50 / 0.00 ms  " MU " task; \n"
 #define FULL(id, time)                                                                                       \
     "[" id "] " time " ms: Mark-Compact 9.0 (12.0) -> 8.5 (12.0) MB, 20.00 / 0.00 ms  " MU " last resort; "  \
-                                                                                           "\n"
+    "\n"
 #define REPORT "<--- Last few GCs --->\n"
 #define FATAL "FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory\n"
 
@@ -145,6 +147,31 @@ static void fields_in_both_spellings(void **state) {
     unload(log);
 }
 
+/* A record alone is split the plain way; among others, by comparison with them. */
+static void remembered_layouts_change_nothing(void **state) {
+    (void)state;
+    const char *const names[] = {"v8/node22-nvp.log", "v8/node26-nvp.log", "v8/node0.10-nvp.log"};
+    for (size_t n = 0; n < VMS_COUNT(names); n++) {
+        struct vms_buffer bytes = read_fixture(names[n]);
+        struct loaded *log = load_fixture(names[n]);
+        const struct vms_stream *stream = stream_at(log, 0);
+        struct vms_span rest = vms_buffer_span(&bytes), line;
+        for (size_t i = 0; i < stream->events.count && vms_take_through(&rest, "\n", &line);
+             i += vms_find(line, "pause") != NULL) {
+            if (!vms_find(line, "pause"))
+                continue;
+            struct loaded *alone = load_bytes((struct vms_span){line.at, line.len + 1});
+            for (enum vms_fact fact = 0; fact < VMS_SAMPLE_COUNT + 1; fact++)
+                if (vms_fact_unit(fact) != VMS_UNIT_NAME && fact != VMS_FIRST_SAMPLE)
+                    assert_int_equal(vms_fact(stream, &stream->events.items[i], fact),
+                                     vms_fact(stream_at(alone, 0), stream_at(alone, 0)->events.items, fact));
+            unload(alone);
+        }
+        unload(log);
+        free(bytes.items);
+    }
+}
+
 static void undotted_phases_nest(void **state) {
     (void)state;
     struct loaded *log = load_fixture("v8/node4-nvp.log");
@@ -256,6 +283,7 @@ int main(void) {
         cmocka_unit_test(figures_of_the_old_script),
         cmocka_unit_test(bare_records_have_no_clock),
         cmocka_unit_test(fields_in_both_spellings),
+        cmocka_unit_test(remembered_layouts_change_nothing),
         cmocka_unit_test(undotted_phases_nest),
         cmocka_unit_test(verbose_lines_give_spaces_and_the_limit),
         cmocka_unit_test(workers_and_restarts_are_streams),

@@ -1,8 +1,5 @@
 #include "read/v8/name_value.h"
 
-#include "base/limits.h"
-#include "read/v8/fields.h"
-
 #include <stdlib.h>
 
 enum meaning {
@@ -75,11 +72,14 @@ static const struct meant {
     {"incremental_steps_count", OLD_COUNT, VMS_STEPS},
 };
 
-struct vms_v8_key {
-    struct vms_span spelling;   /* With its punctuation: ` mutator=`. */
-    struct vms_v8_key *next[2]; /* In a young record, and in any other. */
-    enum meaning meaning;
-    enum vms_fact fact;
+/* The fields of one layout that mean something. */
+struct vms_v8_plan {
+    struct step {
+        uint16_t field;
+        uint8_t meaning, fact;
+    } steps[VMS_V8_MOST_FIELDS];
+    size_t count;
+    struct vms_v8_phase_plan phases;
 };
 
 static struct meant meaning_of(struct vms_span key) {
@@ -90,73 +90,73 @@ static struct meant meaning_of(struct vms_span key) {
                           .fact = VMS_BACKGROUND_NS};
 }
 
-/* The slow way, when the key is not the one expected. NULL where the fields end. */
-static struct vms_v8_key *look_up_key(struct vms_v8_keys *keys, struct vms_span text, bool json,
-                                      struct vms_sink *out) {
-    struct vms_span rest = text, name;
-    if (!vms_v8_take_key(&rest, json, &name))
+static const struct vms_v8_plan *plan_of(struct vms_v8_keys *keys, const struct vms_v8_layout *layout) {
+    struct vms_v8_plan *plan = keys->plans[layout->slot];
+    if (layout->uses > 1 && plan)
+        return plan;
+    if (!plan && !(plan = keys->plans[layout->slot] = malloc(sizeof *plan)))
         return NULL;
-    uint32_t number = vms_names_add(&keys->spellings, vms_span_between(text.at, rest.at));
-    if (number && number <= keys->by_number.count)
-        return keys->by_number.items[number - 1];
-    struct vms_v8_key *key = VMS_NEW(&keys->arena, struct vms_v8_key, 1);
-    if (number > VMS_MAX_NAMES)
-        vms_sink_refuse(out, "more than the limit of %d distinct keys", VMS_MAX_NAMES);
-    if (!number || number > VMS_MAX_NAMES || !key || !VMS_PUSH(keys->by_number, key)) {
-        vms_sink_out_of_memory(out);
-        return NULL;
+    plan->count = 0;
+    plan->phases.is_planned = false;
+    plan->phases.stream = NULL;
+    for (size_t i = 0; i < layout->count; i++) {
+        struct meant meant = meaning_of(vms_v8_key(layout, i));
+        if (meant.meaning != IGNORED)
+            plan->steps[plan->count++] = (struct step){(uint16_t)i, meant.meaning, meant.fact};
     }
-    struct meant meant = meaning_of(name);
-    *key = (struct vms_v8_key){vms_names_text(&keys->spellings, number), .meaning = meant.meaning,
-                               .fact = meant.fact};
-    return key;
+    return plan;
 }
 
 /* What a record says beside its facts. */
 struct reading {
     struct vms_record *record;
     struct vms_v8_name_value *extra;
-    const char *end; /* Of the line. */
     struct vms_span code, reason, collector_reason;
     bool is_old, has_old_layout, reduces_memory, has_mutator;
 };
 
-VMS_INLINE void apply(struct reading *reading, const struct vms_v8_key *key, struct vms_span value) {
+static bool is_true(struct vms_span text) {
+    return vms_peek(text) == '1' || vms_peek(text) == 't';
+}
+
+VMS_INLINE void apply(struct reading *reading, struct step step) {
+    const struct vms_v8_fields *fields = &reading->extra->fields;
     struct vms_record *record = reading->record;
     int64_t number;
-    switch (key->meaning) {
+    switch (step.meaning) {
     case SIZE:
-        vms_record_set(record, key->fact, vms_v8_number(value, reading->end, 1));
+        vms_record_set(record, step.fact, vms_v8_number(fields, step.field, 1));
         break;
     case TIME:
     case OLD_TIME:
-        if (key->meaning == TIME || reading->is_old)
-            vms_record_add(record, key->fact, vms_v8_number(value, reading->end, VMS_MS));
+        if (step.meaning == TIME || reading->is_old)
+            vms_record_add(record, step.fact, vms_v8_number(fields, step.field, VMS_MS));
         break;
     case OLD_COUNT:
         if (reading->is_old &&
-            (number = vms_v8_number(value, reading->end, 1)) > 0) /* Node 22 always prints 0. */
-            vms_record_set(record, key->fact, number);
+            (number = vms_v8_number(fields, step.field, 1)) > 0) /* Node 22 always prints 0. */
+            vms_record_set(record, step.fact, number);
         break;
     case PAUSE:
-        record->event.duration_ns = vms_v8_number(value, reading->end, VMS_MS);
+        record->event.duration_ns = vms_v8_number(fields, step.field, VMS_MS);
         break;
     case MUTATOR:
-        reading->extra->mutator_ns = vms_v8_number(value, reading->end, VMS_MS);
-        reading->has_mutator = value.len && !vms_is_letter(value.at[0]);
+        reading->extra->mutator_ns = vms_v8_number(fields, step.field, VMS_MS);
+        reading->has_mutator =
+            vms_known(reading->extra->mutator_ns) || vms_peek(vms_v8_text(fields, step.field)) == '-';
         break;
     case CODE:
-        reading->code = value;
-        reading->is_old = value.len == 2;
+        reading->code = vms_v8_text(fields, step.field);
+        reading->is_old = reading->code.len == 2;
         break;
     case REASON:
-        reading->reason = value;
+        reading->reason = vms_v8_text(fields, step.field);
         break;
     case COLLECTOR_REASON:
-        reading->collector_reason = value;
+        reading->collector_reason = vms_v8_text(fields, step.field);
         break;
     case REDUCES_MEMORY:
-        reading->reduces_memory = vms_peek(value) == '1' || vms_peek(value) == 't';
+        reading->reduces_memory = is_true(vms_span_between(fields->values[step.field], fields->end));
         break;
     case OLD_SWEEP:
         reading->has_old_layout = true;
@@ -168,36 +168,29 @@ VMS_INLINE void apply(struct reading *reading, const struct vms_v8_key *key, str
 
 /* Whether a value that nothing follows is whole. Only the oldest layouts end in one that matters; otherwise a
  * terminal may have wrapped the line inside it. */
-static bool may_end_record(const struct vms_v8_key *key, bool json, bool unterminated) {
-    return !json && !unterminated && (key->meaning != SIZE || key->fact == VMS_PROMOTED);
+static bool may_end_record(struct step last, bool json, bool unterminated) {
+    return !json && !unterminated && (last.meaning != SIZE || last.fact == VMS_PROMOTED);
 }
 
-VMS_INLINE void read_fields(struct vms_v8_keys *keys, struct vms_span *text, bool unterminated,
-                            struct reading *reading, struct vms_sink *out) {
+VMS_INLINE bool read_fields(struct vms_v8_keys *keys, struct vms_span *text, bool unterminated,
+                            struct reading *reading) {
+    struct vms_v8_fields *fields = &reading->extra->fields;
     bool json = vms_peek(*text) == '{';
-    struct vms_span rest = *text;
-    const char *whole_end = rest.at;
-    for (struct vms_v8_key **expected = &keys->first; rest.len;) {
-        struct vms_v8_key *key = *expected;
-        if (!key || rest.len < key->spelling.len ||
-            !vms_same_bytes(rest.at, key->spelling.at, key->spelling.len)) {
-            /* A second record, glued on, starts again with its pause. */
-            if (!(key = look_up_key(keys, rest, json, out)) || (key->meaning == PAUSE && rest.at != text->at))
-                break;
-            *expected = key;
-        }
-        vms_skip(&rest, key->spelling.len);
-        struct vms_span value = vms_v8_take_value(&rest);
-        if (!rest.len && !may_end_record(key, json, unterminated))
-            break;
-        if (key->meaning != IGNORED)
-            apply(reading, key, value);
-        whole_end = rest.at;
-        expected = &key->next[reading->is_old];
+    const struct vms_v8_plan *plan =
+        vms_v8_split(&keys->layouts, text, fields) ? plan_of(keys, fields->layout) : NULL;
+    if (!plan)
+        return false;
+    reading->extra->phase_plan = &keys->plans[fields->layout->slot]->phases;
+    size_t steps = plan->count;
+    if (!text->len && steps && plan->steps[steps - 1].field + 1U == fields->count &&
+        !may_end_record(plan->steps[steps - 1], json, unterminated)) {
+        steps--;
+        fields->count--;
     }
-    reading->extra->fields = vms_span_between(text->at, whole_end);
-    vms_take(&rest, "}");
-    *text = rest;
+    for (size_t i = 0; i < steps; i++)
+        apply(reading, plan->steps[i]);
+    vms_take(text, "}");
+    return true;
 }
 
 static void name_record(const struct reading *reading, struct vms_sink *out) {
@@ -228,14 +221,11 @@ enum vms_v8_outcome vms_v8_read_name_value(struct vms_v8_keys *keys, struct vms_
                                            struct vms_record *record, struct vms_v8_name_value *extra,
                                            struct vms_sink *out) {
     const struct vms_span none = {"", 0};
-    struct reading reading = {.record = record,
-                              .end = vms_span_end(*text),
-                              .extra = extra,
-                              .code = none,
-                              .reason = none,
-                              .collector_reason = none};
-    *extra = (struct vms_v8_name_value){.mutator_ns = VMS_ABSENT};
-    read_fields(keys, text, unterminated, &reading, out);
+    struct reading reading = {
+        .record = record, .extra = extra, .code = none, .reason = none, .collector_reason = none};
+    extra->mutator_ns = VMS_ABSENT;
+    if (!read_fields(keys, text, unterminated, &reading))
+        vms_sink_out_of_memory(out);
     if (!vms_known(record->event.duration_ns) || !reading.has_mutator || !reading.code.len)
         return VMS_V8_CUT;
     name_record(&reading, out);
@@ -246,7 +236,7 @@ enum vms_v8_outcome vms_v8_read_name_value(struct vms_v8_keys *keys, struct vms_
 }
 
 void vms_v8_keys_free(struct vms_v8_keys *keys) {
-    vms_names_free(&keys->spellings);
-    free(keys->by_number.items);
-    vms_arena_free(&keys->arena);
+    vms_v8_layouts_free(&keys->layouts);
+    for (size_t i = 0; i < VMS_COUNT(keys->plans); i++)
+        free(keys->plans[i]);
 }

@@ -2,21 +2,20 @@
 #ifndef VMS_READ_V8_NAME_VALUE_H
 #define VMS_READ_V8_NAME_VALUE_H
 
+#include "read/v8/phases.h"
 #include "read/v8/short_line.h"
 
-/* The keys seen so far, each with the one that followed it last time. A log repeats the same few orders, so
- * a key is confirmed by one comparison instead of being scanned and looked up. Zero it to start. */
+/* The orders of keys seen lately, and what each key means. Zero it to start. */
 struct vms_v8_keys {
-    struct vms_names spellings;
-    VMS_ARRAY(struct vms_v8_key *) by_number;
-    struct vms_v8_key *first;
-    struct vms_arena arena;
+    struct vms_v8_layouts layouts;
+    struct vms_v8_plan *plans[VMS_V8_LAYOUTS];
 };
 
 struct vms_v8_name_value {
-    int64_t mutator_ns;     /* Often wrong; only good for telling whose record a torn one is. */
-    bool lost_sizes;        /* The record was cut after its pause. */
-    struct vms_span fields; /* Those that were whole. */
+    int64_t mutator_ns; /* Often wrong; only good for telling whose record a torn one is. */
+    bool lost_sizes;    /* The record was cut after its pause. */
+    struct vms_v8_fields fields;
+    struct vms_v8_phase_plan *phase_plan;
 };
 
 /* Whether a record's body starts here; "GC: " before the JSON is skipped. */

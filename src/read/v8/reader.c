@@ -2,7 +2,6 @@
 #include "read/reader.h"
 #include "read/v8/isolates.h"
 #include "read/v8/name_value.h"
-#include "read/v8/phases.h"
 #include "read/v8/verbose.h"
 
 #include <stdlib.h>
@@ -24,7 +23,6 @@ struct reader {
     struct vms_v8_isolates isolates;
     struct vms_v8_phrases phrases;
     struct vms_v8_keys keys;
-    struct vms_v8_layouts layouts;
 
     /* The last id read, as it was written: most lines repeat it. */
     char id_text[48];
@@ -108,11 +106,11 @@ static enum vms_v8_outcome take_name_value(struct reader *reader, struct owner o
         claim_body(reader, &owner, &record, extra.mutator_ns, out);
     if (extra.lost_sizes && vms_known(owner.end_ns))
         vms_sink_warn(out, record.event.place, "record cut short; its pause counts, but its sizes are lost");
-    struct vms_sample samples[VMS_V8_MOST_PHASES];
+    struct vms_sample samples[VMS_V8_MOST_FIELDS];
     struct vms_stream *stream =
         vms_v8_place(&reader->isolates, owner.isolate, owner.end_ns, &record, "v8-nvp", out);
     if (stream && vms_sink_wants_phases(out, record.event.duration_ns))
-        vms_v8_read_phases(&reader->layouts, extra.fields, &record, samples, stream, out);
+        vms_v8_read_phases(extra.phase_plan, &extra.fields, &record, samples, stream, out);
     if (stream)
         vms_v8_emit(owner.isolate, &record, out);
     return VMS_V8_READ;
@@ -277,7 +275,6 @@ static void finish(void *state, struct vms_sink *out) {
     give_up_on(reader, NULL, out);
     vms_v8_isolates_finish(&reader->isolates, out);
     vms_v8_keys_free(&reader->keys);
-    vms_v8_layouts_free(&reader->layouts);
 }
 
 const struct vms_reader vms_v8_trace_reader = {.name = "v8-trace",

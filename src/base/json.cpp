@@ -1,7 +1,6 @@
 #include "base/json.h"
 
 #include "base/limits.h"
-#include "base/system.h"
 
 #include <cmath>
 #include <new>
@@ -52,18 +51,7 @@ const char *explain(simdjson::error_code error) {
     }
 }
 
-// Faulting in the parser's buffers a small page at a time takes as long as the parse itself.
-void prepare_for_large(dom::parser &parser, size_t len) {
-    if (len < VMS_MB || len <= parser.capacity() || parser.allocate(len, VMS_MAX_JSON_DEPTH) ||
-        parser.doc.allocate(len))
-        return;
-    vms_system_prefer_large_pages(parser.implementation->structural_indexes.get(), len * sizeof(uint32_t));
-    vms_system_prefer_large_pages(parser.doc.tape.get(), len * sizeof(uint64_t));
-    vms_system_prefer_large_pages(parser.doc.string_buf.get(), len);
-}
-
 const char *parse(vms_json_parser *parser, vms_span text, bool copy, vms_json *root) {
-    prepare_for_large(parser->parser, text.len);
     dom::element element;
     simdjson::error_code error = parser->parser.parse(text.at, text.len, copy).get(element);
     *root = error ? vms_json{} : recast<vms_json>(element);

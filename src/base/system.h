@@ -6,10 +6,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 struct rusage;
 
 /* A hint that a large block from malloc will be filled from its start. Small blocks are ignored. */
@@ -20,9 +16,5 @@ bool vms_system_program_path(char *path, size_t size);
 
 /* ru_maxrss, whose unit differs between systems. */
 int64_t vms_system_peak_rss_bytes(const struct rusage *usage);
-
-#ifdef __cplusplus
-}
-#endif
 
 #endif

@@ -69,7 +69,7 @@ static bool take_syslog_tag(struct vms_span *text, bool needs_process, struct vm
 }
 
 static bool take_logcat_level(struct vms_span *text, char after) {
-    if (text->len < 2 || text->at[1] != after || !memchr("VDIWEFA", text->at[0], 7))
+    if (text->len < 2 || text->at[1] != after || !vms_find_char(vms_span_of("VDIWEFA"), text->at[0]))
         return false;
     vms_skip(text, 2);
     return true;

@@ -48,7 +48,8 @@ static bool may_break_at(struct vms_span text, size_t at) {
     for (size_t i = 0; vms_is_digit(text.at[at - 1]) && i < VMS_COUNT(units); i++)
         if (vms_span_is(unit, units[i]))
             return false;
-    return at + 1 == text.len || !vms_is_digit(text.at[at + 1]) || !(vms_ends_with(before, "line") || vms_ends_with(before, " min"));
+    return at + 1 == text.len || !vms_is_digit(text.at[at + 1]) ||
+           !(vms_ends_with(before, "line") || vms_ends_with(before, " min"));
 }
 
 /* As much as fits, broken at a space. A word longer than the line, such as a path, is left whole. */

@@ -153,7 +153,7 @@ static void render_section(struct vms_page *page, const char *heading, struct vm
 
 static void render_longest(struct vms_page *page, const struct vms_timeline *timeline,
                            const struct vms_stats *stats) {
-    struct vms_table table = {.layout = "rrRLL"};
+    struct vms_table table = {.layout = timeline->spans_files ? "rrRLL" : "rrRlL"};
     vms_table_cells(&table, "pause|ended at|wall time|where|what");
     for (size_t i = 0; i < stats->longest_count && i < rows_for(page, LONGEST_SHOWN); i++) {
         const struct vms_event *pause = stats->longest[i];
@@ -172,7 +172,8 @@ static void render_causes(struct vms_page *page, const struct vms_timeline *time
     bool counts_differ = false;
     for (size_t i = 0; i < stats->cause_count; i++)
         counts_differ |= stats->causes[i].collections != stats->causes[i].pauses;
-    vms_table_cells(&table, counts_differ ? "cycles|pauses|total|max|kind|what" : "|count|total|max|kind|what");
+    vms_table_cells(&table,
+                    counts_differ ? "cycles|pauses|total|max|kind|what" : "|count|total|max|kind|what");
     size_t shown = rows_for(page, CAUSES_SHOWN);
     for (size_t i = 0; i < stats->cause_count && i < shown; i++) {
         const struct vms_cause_stats *cause = &stats->causes[i];

@@ -203,7 +203,7 @@ static void put_gaps(struct vms_json_writer *json, const struct vms_stream *stre
     vms_json_end_array(json);
 }
 
-static void put_verdict(struct vms_json_writer *json, const struct vms_verdict *verdict) {
+void vms_json_put_verdict(struct vms_json_writer *json, const struct vms_verdict *verdict) {
     vms_json_begin_object(json, "verdict");
     vms_json_put_text(json, "outcome", vms_outcome_word(verdict->outcome));
     vms_json_put_text(json, "headline", verdict->headline);
@@ -270,13 +270,13 @@ void vms_render_summary_json(FILE *out, const struct vms_analysis *analysis) {
     vms_json_begin_object(json, NULL);
     vms_json_put_int(json, "schema", 1);
     put_totals(json, analysis);
-    put_verdict(json, &analysis->diagnosis.verdict);
+    vms_json_put_verdict(json, &analysis->diagnosis.verdict);
     vms_json_begin_array(json, "streams");
     for (size_t i = 0; i < analysis->stream_count; i++) {
         const struct vms_stats *stats = &analysis->stats[i];
         vms_json_begin_object(json, NULL);
         put_identity(json, stats);
-        put_verdict(json, &analysis->diagnoses[i].verdict);
+        vms_json_put_verdict(json, &analysis->diagnoses[i].verdict);
         put_pauses(json, timeline, stats);
         put_causes(json, timeline, stats);
         put_rows(json, stats);

@@ -15,8 +15,8 @@ static void drop_empty_streams(struct vms_timeline *timeline) {
             continue;
         }
         if (stream->collector && !stream->damaged && !stream->forgotten && !timeline->runs.count)
-            vms_timeline_warn(timeline, "%s: the log is on, but the %s (%s) has not collected yet", stream->log,
-                              stream->runtime->title, stream->collector);
+            vms_timeline_warn(timeline, "%s: the log is on, but the %s (%s) has not collected yet",
+                              stream->log, stream->runtime->title, stream->collector);
         vms_stream_free(stream);
     }
     timeline->streams.count = kept;
@@ -34,6 +34,20 @@ static void find_gaps(struct vms_stream *stream) {
     for (size_t i = 0; vms_stream_has(stream, VMS_SUMMED) && i < stream->events.count; i++)
         if (vms_fact(stream, &stream->events.items[i], VMS_SUMMED) > 1)
             stream->gaps |= VMS_LACKS_SINGLE_PAUSES;
+}
+
+static bool spans_files(const struct vms_timeline *timeline) {
+    const struct vms_event *first = NULL;
+    for (size_t i = 0; timeline->files.count > 1 && i < timeline->streams.count; i++) {
+        const struct vms_stream *stream = timeline->streams.items[i];
+        for (const struct vms_event *event = stream->events.items;
+             event && event < stream->events.items + stream->events.count; event++) {
+            first = first ? first : event;
+            if (event->place.file != first->place.file)
+                return true;
+        }
+    }
+    return false;
 }
 
 /* The streams that share one name. */
@@ -79,6 +93,7 @@ static bool make_names_unique(struct vms_timeline *timeline) {
 bool vms_timeline_settle(struct vms_timeline *timeline, struct vms_error *err) {
     bool settled = vms_join_crash_reports(timeline);
     drop_empty_streams(timeline);
+    timeline->spans_files = spans_files(timeline);
     for (size_t i = 0; settled && i < timeline->streams.count; i++) {
         settled = vms_settle_clock(timeline->streams.items[i]);
         find_gaps(timeline->streams.items[i]);

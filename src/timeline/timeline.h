@@ -16,6 +16,7 @@ struct vms_file {
 struct vms_timeline {
     VMS_ARRAY(struct vms_stream *) streams;
     VMS_ARRAY(struct vms_file) files;
+    bool spans_files; /* Once settled: events come from more than one. */
     VMS_ARRAY(struct vms_run) runs;
     VMS_ARRAY(const char *) warnings; /* The first VMS_MAX_WARNINGS. */
     int64_t warning_count;
@@ -30,7 +31,7 @@ static inline const char *vms_name_text(const struct vms_timeline *timeline, vms
     return vms_names_text(&timeline->names, name).at;
 }
 
-/* "line 188" or "byte 4096"; with the file's name first, as "gc.log.1:188", if several were read. */
+/* "line 188" or "byte 4096"; with the file's name first, as "gc.log.1:188", if events come from several. */
 struct vms_place_words {
     char text[160];
 };

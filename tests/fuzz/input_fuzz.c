@@ -8,7 +8,9 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-enum { MOST_DECODED = 1 << 16 };
+enum {
+    MOST_DECODED = 1 << 16
+};
 
 static bool hash_line(void *context, const struct vms_line *line) {
     uint64_t *hash = context;
@@ -25,7 +27,8 @@ static uint64_t hash_of_lines(struct vms_span bytes, size_t step) {
     struct vms_error err;
     struct vms_lines *lines = vms_lines_new(hash_line, &hash);
     for (size_t at = 0; at < bytes.len; at += step)
-        vms_lines_feed(lines, (struct vms_span){bytes.at + at, bytes.len - at < step ? bytes.len - at : step}, &err);
+        vms_lines_feed(lines, (struct vms_span){bytes.at + at, bytes.len - at < step ? bytes.len - at : step},
+                       &err);
     vms_lines_end_file(lines, &err);
     vms_lines_free(lines);
     return hash;
@@ -35,7 +38,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static char decoded[MOST_DECODED];
     struct vms_error err;
     struct vms_span bytes = {decoded, 0};
-    struct vms_source *source = vms_source_of_memory("log", (struct vms_span){(const char *)data, size}, &err);
+    struct vms_source *source =
+        vms_source_of_memory("log", (struct vms_span){(const char *)data, size}, &err);
     for (size_t count = 1; count && bytes.len + 16 <= MOST_DECODED; bytes.len += count)
         if (!vms_source_read(source, decoded + bytes.len, MOST_DECODED - bytes.len, &count, &err))
             break;

@@ -1,4 +1,5 @@
-/* replay.c - runs a fuzz target on the files named, without libFuzzer. A fault ends it through the sanitizers. */
+/* replay.c - runs a fuzz target on the files named, without libFuzzer. A fault ends it through the
+ * sanitizers. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>

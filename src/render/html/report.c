@@ -30,14 +30,6 @@ struct report {
     size_t count;
 };
 
-static void put_verdict(struct vms_json_writer *json, const struct vms_verdict *verdict) {
-    vms_json_begin_object(json, "verdict");
-    vms_json_put_text(json, "outcome", vms_outcome_word(verdict->outcome));
-    vms_json_put_text(json, "headline", verdict->headline);
-    vms_json_put_text(json, "detail", verdict->detail);
-    vms_json_end_object(json);
-}
-
 static void put_evidence(struct vms_json_writer *json, const struct vms_subject *subject,
                          const struct vms_finding *finding) {
     double from, to;
@@ -104,7 +96,7 @@ static bool put_report(struct vms_json_writer *json, const void *subject) {
     vms_json_begin_object(json, NULL);
     vms_json_put_text(json, "title", report->title);
     vms_json_put_text(json, "version", VMSCOPE_VERSION);
-    put_verdict(json, &analysis->diagnosis.verdict);
+    vms_json_put_verdict(json, &analysis->diagnosis.verdict);
     vms_json_begin_array(json, "findings");
     for (size_t i = 0; i < analysis->diagnosis.count; i++)
         put_finding(json, report, &analysis->diagnosis.findings[i]);

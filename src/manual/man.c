@@ -3,8 +3,9 @@
 
 /* Hyphens and quotes stay ASCII, so that a command can be searched for and pasted. */
 static void put_text(FILE *out, struct vms_span text) {
-    static const char *const escapes[128] = {['\\'] = "\\e",  ['-'] = "\\-",   ['\''] = "\\(aq", ['"'] = "\\(dq",
-                                             ['`'] = "\\(ga", ['~'] = "\\(ti", ['^'] = "\\(ha"};
+    static const char *const escapes[128] = {
+        ['\\'] = "\\e",  ['-'] = "\\-",   ['\''] = "\\(aq", ['"'] = "\\(dq",
+        ['`'] = "\\(ga", ['~'] = "\\(ti", ['^'] = "\\(ha"};
     for (size_t i = 0; i < text.len; i++) {
         unsigned char c = (unsigned char)text.at[i];
         if (c < VMS_COUNT(escapes) && escapes[c])
@@ -55,7 +56,8 @@ static void put_options(FILE *out, struct vms_arena *arena, const struct vms_com
     const char *shared = "";
     for (const struct vms_option *const *option = command->options; *option; option++) {
         if (is_log_option(*option))
-            shared = vms_arena_printf(arena, "%s%s\\fB\\-\\-%s\\fR", shared, *shared ? ", " : "", (*option)->name);
+            shared =
+                vms_arena_printf(arena, "%s%s\\fB\\-\\-%s\\fR", shared, *shared ? ", " : "", (*option)->name);
         else
             put_option(out, arena, *option);
     }

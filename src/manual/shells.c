@@ -14,7 +14,9 @@ static enum value_kind kind_of(const struct vms_option *option) {
         return NO_VALUE;
     if (option->choice)
         return A_CHOICE;
-    return strcmp(option->value, "FILE") == 0 ? A_FILE : strcmp(option->value, "DIR") == 0 ? A_FOLDER : FREE_TEXT;
+    return strcmp(option->value, "FILE") == 0  ? A_FILE
+           : strcmp(option->value, "DIR") == 0 ? A_FOLDER
+                                               : FREE_TEXT;
 }
 
 /* Separated by spaces. Names of commands, options and choices need no quoting. */
@@ -82,7 +84,7 @@ static void put_zsh_option(FILE *out, struct vms_arena *arena, const struct vms_
 }
 
 void vms_zsh_table(FILE *out, struct vms_arena *arena) {
-    fputs("  commands=(\n", out);
+    fputs("  subcommands=(\n", out);
     for (const struct vms_command *const *command = vms_commands; *command; command++) {
         fprintf(out, "    '%s:", (*command)->name);
         put_quoted(out, (*command)->summary, "\\");
@@ -104,7 +106,8 @@ static void put_fish_option(FILE *out, struct vms_arena *arena, const struct vms
     const char *const values[] = {[NO_VALUE] = "",
                                   [A_FILE] = " -rF",
                                   [A_FOLDER] = " -xa '(__fish_complete_directories)'",
-                                  [A_CHOICE] = vms_arena_printf(arena, " -xa '%s'", choices_of(arena, option)),
+                                  [A_CHOICE] =
+                                      vms_arena_printf(arena, " -xa '%s'", choices_of(arena, option)),
                                   [FREE_TEXT] = " -x"};
     fprintf(out, "complete -c vmscope -n '__vmscope_in %s' -l %s", command->name, option->name);
     if (option->letter)

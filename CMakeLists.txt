@@ -3,9 +3,6 @@ project(vmscope VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "Reads what a garbage collector and JIT did, and says what to change")
 
 include(GNUInstallDirs)
-# Installed folders are for everyone to read, whatever the installer's umask.
-set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE
-                                                WORLD_READ WORLD_EXECUTE)
 include(cmake/compiler.cmake)
 include(cmake/folders.cmake)
 

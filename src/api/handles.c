@@ -8,8 +8,9 @@
 _Static_assert(VMSCOPE_ABSENT == VMS_ABSENT, "one mark of absence"); /* NOLINT(misc-redundant-expression) */
 static const enum vmscope_severity severities[] = {
     [VMS_INFO] = VMSCOPE_INFO, [VMS_WARNING] = VMSCOPE_WARNING, [VMS_CRITICAL] = VMSCOPE_CRITICAL};
-static const enum vmscope_outcome outcomes[] = {
-    [VMS_HEALTHY] = VMSCOPE_HEALTHY, [VMS_CANNOT_TELL] = VMSCOPE_CANNOT_TELL, [VMS_PROBLEM] = VMSCOPE_PROBLEM};
+static const enum vmscope_outcome outcomes[] = {[VMS_HEALTHY] = VMSCOPE_HEALTHY,
+                                                [VMS_CANNOT_TELL] = VMSCOPE_CANNOT_TELL,
+                                                [VMS_PROBLEM] = VMSCOPE_PROBLEM};
 
 static struct vmscope_stream show_stream(const struct vms_stats *stats) {
     const struct vms_stream *stream = stats->stream;
@@ -98,7 +99,8 @@ double vmscope_mmu(const struct vmscope_stream *stream, int64_t window_ns) {
     const struct vms_stats *stats = vms_handle_of(stream)->stats;
     struct vms_stops stops = {0};
     double utilization = NAN;
-    if (vms_mmu_is_meaningful(stats->stream, stats->span_ns, window_ns) && vms_stops_of(stats->stream, &stops))
+    if (vms_mmu_is_meaningful(stats->stream, stats->span_ns, window_ns) &&
+        vms_stops_of(stats->stream, &stops))
         utilization = vms_mmu_of(&stops, window_ns).utilization;
     free(stops.items);
     return utilization;

@@ -1,0 +1,41 @@
+// What the tests of installed files share.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { build, execute, scratch } from '../support.js';
+
+// The stdout of any program that must succeed.
+export function succeed(command, args, options) {
+  const result = execute(command, args, options);
+  assert.equal(result.status, 0, result.stdout + result.stderr);
+  return result.stdout;
+}
+
+// Installs the build as `make install DESTDIR=... PREFIX=...` does, and gives the staged prefix.
+export function install(prefix) {
+  const stage = scratch();
+  succeed('cmake', ['--install', build, '--prefix', prefix], { env: { DESTDIR: stage } });
+  return path.join(stage, prefix);
+}
+
+// The one file with this name, wherever the system's layout puts it.
+export function find(folder, name) {
+  const found = succeed('find', [folder, '-name', name]).split('\n').filter(Boolean);
+  assert.equal(found.length, 1, `${name} in ${folder}`);
+  return found[0];
+}
+
+// A user's first two steps, with nothing but what is under the prefix.
+export function assertRunsAndReports(prefix) {
+  const cwd = scratch(), program = path.join(prefix, 'bin/vmscope');
+  fs.writeFileSync(path.join(cwd, 'app.js'),
+    'let kept; for (let i = 0; i < 3e5; i++) kept = new Array(50).fill(i); console.log("done");');
+  const run = execute(program, ['run', '--save', 'first', '--', process.execPath, 'app.js'], { cwd });
+  assert.equal(run.status, 0, run.stderr);
+  assert.equal(run.stdout, 'done\n');
+  assert.match(run.stderr, /V8.*\d+\scollections/s);
+
+  succeed(program, ['report', 'first', '-o', 'page.html'], { cwd });
+  const page = fs.readFileSync(path.join(cwd, 'page.html'), 'utf8');
+  assert.ok(page.includes('uPlot') && page.includes('Scavenge'));
+}

@@ -152,9 +152,10 @@ static bool take_stamped(struct vms_unwrapper *unwrapper, struct vms_span *text,
     bool bracketed = vms_take(&rest, "[");
     if (!vms_take_stamp(&rest, &stamp) && !vms_take_yearless_stamp(&rest, &unwrapper->calendar, &stamp))
         return false;
-    /* Jenkins writes [...Z]; the JVM's bracketed times have a numeric zone. */
-    if (bracketed ? rest.at[-1] != 'Z' || !vms_take(&rest, "]")
-                  : is_jvm_date(vms_span_between(text->at, rest.at), rest))
+    /* Jenkins and others bracket their times; the JVM's own have a T and a numeric zone. */
+    struct vms_span written = vms_span_between(text->at, rest.at);
+    if (bracketed ? !(vms_ends_with(written, "Z") || vms_find_char(written, ' ')) || !vms_take(&rest, "]")
+                  : is_jvm_date(written, rest))
         return false;
     bool colon = vms_take(&rest, ":");
     if (!take_gap(&rest))

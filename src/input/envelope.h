@@ -28,7 +28,8 @@ VMS_INLINE bool vms_may_have_envelope(struct vms_span text) {
     if (text.at[0] != '[')
         return text.at[0] != ' ';
     return text.len > 26 &&
-           (text.at[1] == 'p' || (text.at[5] == '-' && (text.at[24] == 'Z' || text.at[20] == 'Z')));
+           (text.at[1] == 'p' ||
+            (text.at[5] == '-' && (text.at[11] == ' ' || text.at[24] == 'Z' || text.at[20] == 'Z')));
 }
 
 /* Takes envelopes off `text`, outermost first. Returns true after a container (JSON, or a shipper that splits

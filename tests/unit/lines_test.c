@@ -52,6 +52,7 @@ static void shippers_give_origin_and_time(void **state) {
     assert_lines("0|api   | 2026-03-03 10:00:00 +00:00: a", "1<0|api|2026-03-03T10:00:00.000Z|a>");
     assert_lines("web-1  | 2026-03-03T10:00:00Z a", "1<web-1|2026-03-03T10:00:00.000Z|a>");
     assert_lines("[2026-03-03T10:00:00.250Z] a", "1<|2026-03-03T10:00:00.250Z|a>");
+    assert_lines("[2026-03-03 10:00:00] a longer line", "1<|2026-03-03T10:00:00.000|a longer line>");
     assert_lines("Mar  3 10:00:00 web1 node[699]: a", "1<web1 node pid 699|03-03T10:00:00.000|a>");
     assert_lines("2026-03-03T10:00:00+0000 app[web.1]: a", "1<app web.1|2026-03-03T10:00:00.000Z|a>");
     assert_lines("{\"MESSAGE\":\"a\",\"_PID\":\"7\",\"__REALTIME_TIMESTAMP\":\"1000000\"}",

@@ -47,6 +47,9 @@ static void short_lines_of_every_version(void **state) {
         {"50%[7:0x1] 256 ms: Incremental Minor Mark-Sweep 10.5 (41.0) -> 5.5 (41.0) MB, pooled: 0.5 MB, 1.25 "
          "/ 0.00 ms " MU " a new reason;",
          "Incremental Minor Mark-Sweep", "a new reason", "", 1250, 0, -1},
+        {"<br/>[7:0x1] 256 ms: Scavenge 10.5 (41.0) -> 5.5 (41.0) MB, 6.9 / 0.0 ms " MU
+         " allocation failure <br/>[INFO] a; b",
+         "Scavenge", "allocation failure", "", 6900, 0, -1},
         {"256 ms: Future 10.5 (41.0) -> 5.5 (41.0) MB, 2.0 / 0.0 ms", "Future", "", "", 2000, 0, -1},
     };
     for (size_t i = 0; i < VMS_COUNT(cases); i++) {
@@ -239,7 +242,12 @@ static void a_crash_report_counts_once(void **state) {
     assert_streams(REPORT FULL("1:0xa", "100") FATAL REPORT FULL("1:0xa", "300") FATAL,
                    "pid 1: 1 died, pid 1 #2: 1 died", 0);
     assert_streams(REPORT FULL("1:0xa", "100") SCAVENGE("2:0xa", "9") FATAL, "pid 1: 1 died, pid 2: 1", 0);
-    assert_streams(FATAL, "test.log: 0 died", 0);
+    assert_streams(FATAL FATAL, "test.log: 0 died", 0);
+    /* The error went to stderr, and came before the report on stdout. */
+    assert_streams(FATAL FATAL REPORT FULL("1:0xa", "100") FULL("1:0xa", "200"), "pid 1: 2 died", 0);
+    assert_streams(FULL("1:0xa", "100") FATAL REPORT FULL("1:0xa", "100") FULL("1:0xa", "200"),
+                   "pid 1: 2 died", 0);
+    assert_streams(REPORT "ing 366 ms) " MU " task;\n" FULL("1:0xa", "100") FATAL, "pid 1: 1 died", 1);
 }
 
 static void torn_records_find_their_heads(void **state) {

@@ -75,17 +75,21 @@ static struct vms_v8_isolate *find_twin(const struct vms_v8_isolates *isolates,
     return NULL;
 }
 
+static void emit_death(struct vms_v8_isolates *isolates, struct vms_v8_isolate *isolate,
+                       struct vms_sink *out) {
+    isolates->death.event.start_ns = isolate->end_ns;
+    if (!isolate->has_died)
+        vms_sink_emit(out, isolate->stream, &isolates->death);
+    isolate->has_died = true;
+    isolates->death_is_unclaimed = false;
+}
+
+/* Older versions write the error to stderr and the report to stdout, so the error may come first. */
 static void end_report(struct vms_v8_isolates *isolates, struct vms_sink *out) {
     struct vms_v8_isolate *isolate = isolates->reported ? isolates->reported : isolates->latest;
-    if (!isolate || isolate->has_died)
-        isolate = vms_v8_isolate(isolates, VMS_V8_HEADLESS, out);
-    if (isolate && (!isolate->stream || isolate->has_died))
-        start_stream(isolates, isolate, "v8-trace", out);
-    if (isolate) {
-        isolates->death.event.start_ns = isolate->end_ns;
-        vms_sink_emit(out, isolate->stream, &isolates->death);
-        isolate->has_died = true;
-    }
+    isolates->death_is_unclaimed = true;
+    if (isolate)
+        emit_death(isolates, isolate, out);
     isolates->in_report = false;
     isolates->reported = NULL;
 }
@@ -117,6 +121,7 @@ struct vms_stream *vms_v8_place(struct vms_v8_isolates *isolates, struct vms_v8_
     bool in_report = isolates->in_report && joins_report(isolates, isolate, end_ns, out);
     if (in_report)
         record->event.flags |= VMS_CRASH_REPORT;
+    bool goes_on = in_report && isolates->reported == isolate;
     if (in_report || isolate->end_ns != isolate->traced_end_ns) {
         struct vms_v8_isolate *twin = find_twin(isolates, isolate, record);
         if (in_report)
@@ -124,7 +129,7 @@ struct vms_stream *vms_v8_place(struct vms_v8_isolates *isolates, struct vms_v8_
         if (twin)
             return NULL;
     }
-    if (is_new_run(isolate, end_ns, in_report))
+    if (!goes_on && is_new_run(isolate, end_ns, in_report))
         start_stream(isolates, isolate, format, out);
     isolate->end_ns = vms_max(isolate->end_ns, end_ns);
     if (!in_report)
@@ -156,28 +161,46 @@ bool vms_v8_is_crash_line(struct vms_span text) {
     return starts_report(text) || is_fatal(text, &cause);
 }
 
-bool vms_v8_take_crash_line(struct vms_v8_isolates *isolates, const struct vms_line *line,
-                            struct vms_sink *out) {
-    struct vms_span cause = {"", 0};
-    bool starts = starts_report(line->text);
-    if (!starts && !is_fatal(line->text, &cause))
-        return false;
-    if (starts && isolates->in_report)
-        end_report(isolates, out);
-    /* V8 writes the report only when it runs out, so that is known even if the error was not pasted. */
+static void note_death(struct vms_v8_isolates *isolates, const struct vms_line *line, struct vms_span cause,
+                       struct vms_sink *out) {
     vms_sink_begin(out, &isolates->death, VMS_NOTICE, VMS_OTHER, line);
     isolates->death.event.flags = VMS_OUT_OF_MEMORY;
     isolates->death.event.title = vms_sink_name(out, vms_span_of("Out of memory"));
     isolates->death.event.cause = vms_sink_name(out, cause);
-    isolates->in_report = true;
-    if (!starts)
+}
+
+bool vms_v8_take_report_start(struct vms_v8_isolates *isolates, const struct vms_line *line,
+                              struct vms_sink *out) {
+    if (!starts_report(line->text))
+        return false;
+    if (isolates->in_report)
         end_report(isolates, out);
+    /* V8 writes the report only when it runs out, so that is known even if the error was not pasted. */
+    if (!isolates->death_is_unclaimed)
+        note_death(isolates, line, vms_span_of(""), out);
+    isolates->in_report = true;
+    return true;
+}
+
+bool vms_v8_take_fatal_error(struct vms_v8_isolates *isolates, const struct vms_line *line,
+                             struct vms_sink *out) {
+    struct vms_span cause;
+    if (!is_fatal(line->text, &cause))
+        return false;
+    note_death(isolates, line, cause, out);
+    end_report(isolates, out);
     return true;
 }
 
 void vms_v8_isolates_finish(struct vms_v8_isolates *isolates, struct vms_sink *out) {
     if (isolates->in_report)
         end_report(isolates, out);
+    struct vms_v8_isolate *unknown =
+        isolates->death_is_unclaimed ? vms_v8_isolate(isolates, VMS_V8_HEADLESS, out) : NULL;
+    if (unknown) {
+        start_stream(isolates, unknown, "v8-trace", out);
+        emit_death(isolates, unknown, out);
+    }
     vms_names_free(&isolates->index);
     vms_names_free(&isolates->pids);
     free(isolates->by_number.items);

@@ -32,6 +32,7 @@ struct vms_v8_isolates {
     bool in_report;
     struct vms_v8_isolate *reported; /* Whose the open report is, once known. */
     struct vms_record death;         /* The notice that ends it. */
+    bool death_is_unclaimed;         /* No record has shown whose that is. */
 };
 
 /* NULL on failure. */
@@ -50,9 +51,11 @@ VMS_INLINE void vms_v8_emit(struct vms_v8_isolate *isolate, struct vms_record *r
     isolate->last = vms_sink_emit(out, isolate->stream, record);
 }
 
-/* Takes "<--- Last few GCs --->", or the fatal error that ends such a report. */
-bool vms_v8_take_crash_line(struct vms_v8_isolates *isolates, const struct vms_line *line,
-                            struct vms_sink *out);
+/* These take "<--- Last few GCs --->", and the error that goes with such a report. */
+bool vms_v8_take_report_start(struct vms_v8_isolates *isolates, const struct vms_line *line,
+                              struct vms_sink *out);
+bool vms_v8_take_fatal_error(struct vms_v8_isolates *isolates, const struct vms_line *line,
+                             struct vms_sink *out);
 bool vms_v8_is_crash_line(struct vms_span text);
 
 /* Ends an open report, and frees everything. */

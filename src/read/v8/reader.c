@@ -231,7 +231,10 @@ static bool take_headless(struct reader *reader, const struct vms_line *line, st
             break;
         taken = true;
     }
-    if (taken || !vms_v8_holds_sizes(line->text))
+    /* A report comes from a small ring buffer, and may begin anywhere in a record. */
+    bool starts_report =
+        reader->isolates.in_report && !reader->isolates.reported && vms_find(line->text, "current mu = ");
+    if (taken || !(starts_report || vms_v8_holds_sizes(line->text)))
         return taken;
     vms_sink_damage(out, NULL, owner.place, "record has lost its start; skipped");
     return true;
@@ -251,12 +254,15 @@ static bool take_line(void *state, const struct vms_line *line, struct vms_sink 
     else if (owner.isolate)
         vms_v8_read_verbose(owner.isolate, text, out);
     else
-        taken = vms_v8_take_crash_line(&reader->isolates, line, out);
+        taken = vms_v8_take_report_start(&reader->isolates, line, out);
     for (struct vms_v8_head head; text.len && find_record(&text, &head); taken = true) {
         owner.end_ns = head.end_ns;
         if ((owner.isolate = vms_v8_isolate(&reader->isolates, head.id, out)))
             take_body(reader, owner, &text, line, out);
     }
+    if (!taken ||
+        reader->isolates.in_report) /* A report's last record may be cut, with the error glued on. */
+        taken |= vms_v8_take_fatal_error(&reader->isolates, line, out);
     return taken || take_headless(reader, line, out);
 }
 

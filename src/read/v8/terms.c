@@ -111,19 +111,32 @@ static struct vms_span take_bracketed(struct vms_span *text) {
     return inside;
 }
 
-/* In Node 8 to 16 only a space divides the two. Returns the length of the first. */
-static size_t length_of_cause(struct vms_span text) {
-    for (const struct term *detail = details; detail->text; detail++)
-        if (vms_ends_with(text, detail->text))
-            return text.len - strlen(detail->text);
-    for (const struct term *cause = causes; cause->text; cause++) {
+/* The longest of the terms that the text starts with, as whole words; or empty. */
+static struct vms_span leading_term(const struct term *terms, struct vms_span text) {
+    struct vms_span longest = {text.at, 0};
+    for (; terms->text; terms++) {
         struct vms_span rest = text;
-        if (vms_take(&rest, cause->text) && vms_take(&rest, " "))
-            for (const struct term *detail = details; detail->text; detail++)
-                if (is_start_of(rest, detail->text))
-                    return strlen(cause->text);
+        if (vms_take(&rest, terms->text) && !vms_is_letter(vms_peek(rest)) &&
+            text.len - rest.len > longest.len)
+            longest.len = text.len - rest.len;
     }
-    return text.len;
+    return longest;
+}
+
+/* In Node 8 to 16 only a space divides the two, and in a paste anything may follow them. */
+static struct vms_span take_cause(struct vms_span *text) {
+    struct vms_span cause = leading_term(causes, *text);
+    if (!cause.len && vms_take_through(text, ";", &cause))
+        return cause;
+    for (const struct term *detail = details; !cause.len && detail->text; detail++)
+        if (vms_ends_with(*text, detail->text))
+            cause.len = text->len - strlen(detail->text);
+    cause.len = cause.len ? cause.len : text->len;
+    vms_skip(text, cause.len);
+    /* Without a semicolon, only a known detail is believed. */
+    if (!vms_take(text, ";"))
+        *text = leading_term(details, vms_trim(*text));
+    return cause;
 }
 
 struct vms_v8_reasons vms_v8_reasons_in(struct vms_sink *out, struct vms_span text) {
@@ -132,9 +145,6 @@ struct vms_v8_reasons vms_v8_reasons_in(struct vms_sink *out, struct vms_span te
         cause = take_bracketed(&text);
         return vms_v8_reasons(out, cause, take_bracketed(&text));
     }
-    if (!vms_take_through(&text, ";", &cause)) {
-        cause = (struct vms_span){text.at, length_of_cause(text)};
-        vms_skip(&text, cause.len);
-    }
+    cause = take_cause(&text);
     return vms_v8_reasons(out, cause, text);
 }

@@ -5,6 +5,7 @@ CMAKE_FLAGS ?=
 FUZZ_SECONDS ?= 300
 BENCH_FLAGS ?=
 
+override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 MAKEFLAGS += --no-print-directory
 export PATH := $(PATH):$(CURDIR)/build/tools/usr/bin
 WERROR := -DVMSCOPE_WERROR=$(if $(CI),ON,OFF)
@@ -51,7 +52,7 @@ fuzz:
 
 # Under sudo, what the user built is installed as it is, so that root leaves no compiled files in build/.
 install: $(if $(and $(SUDO_USER),$(wildcard build/vmscope)),,all)
-	@DESTDIR='$(DESTDIR)' cmake --install build --prefix '$(PREFIX)'
+	@umask 022 && DESTDIR='$(DESTDIR)' cmake --install build --prefix '$(PREFIX)'
 	@rm -f build/install_manifest.txt
 
 deb:

@@ -26,7 +26,9 @@ static enum match match_text(const char *text, const char *pattern) {
 }
 
 static enum match match_stream(const struct vms_stream *stream, const char *pattern) {
-    enum match by_name = match_text(stream->name, pattern), by_log = match_text(stream->log, pattern);
+    /* A pid must not pick a stream by the digits in some folder's name. */
+    const char *log = strchr(pattern, '/') ? stream->log : vms_base_name(stream->log);
+    enum match by_name = match_text(stream->name, pattern), by_log = match_text(log, pattern);
     if (strcmp(stream->runtime->id, pattern) == 0)
         return WHOLE;
     return by_name > by_log ? by_name : by_log;

@@ -72,6 +72,7 @@ test('--stream, --since and --until narrow', () => {
   assert.equal(summary(['--since', '15s', '--until', '25s', log]).streams[0].span_ms, 10_000);
   for (const [args, message] of [
     [['--stream', '9', log], /no stream matches '9'; there is 'pid 41', 'pid 412'/],
+    [['--stream', 'vmscope-test', log], /no stream matches/],
     [['--since', 'soon', log], /not a time/],
     [['--since', '1h', log], /no event lies in the time asked for/],
     [['--since', '10:00:00', small], /no wall clock/],

@@ -17,9 +17,11 @@ foreach(source IN LISTS unit_tests)
 endforeach()
 target_link_libraries(library_test PRIVATE library)
 
-# Built here too, so that the project's warnings and lint reach it.
+# The examples are built here too, so that the project's warnings and lint reach them.
 add_executable(slow_pauses ../examples/library/slow_pauses.c)
 target_link_libraries(slow_pauses PRIVATE library)
+add_executable(toy_gc ../examples/recorder/toy_gc.c)
+target_link_libraries(toy_gc PRIVATE recorder)
 
 # FOLDER/NAME.test.js runs the built program, as the test FOLDER.NAME.
 file(GLOB script_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.test.js)

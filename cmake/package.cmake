@@ -1,6 +1,6 @@
 # The documents that are installed, and the Debian package. Each folder installs what it builds.
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN build EXCLUDE)
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 # uPlot is inside the program, and its licence asks that the notice go with it.
 get_directory_property(uplot_licence DIRECTORY src/render/html DEFINITION uplot_licence)
 install(FILES "${uplot_licence}" DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME LICENSE.uPlot)

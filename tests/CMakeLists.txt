@@ -29,8 +29,8 @@ foreach(script IN LISTS script_tests)
   string(REGEX REPLACE "^(.*)/(.*)\\.test\\.js$" "\\1.\\2" name ${script})
   add_test(NAME ${name} COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${script})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "VMSCOPE_BUILD=${PROJECT_BINARY_DIR}")
-  # These try what users install, which a sanitized build is not.
-  if(script MATCHES "^install/")
+  # These try what users install or open, to which a sanitized build adds nothing.
+  if(script MATCHES "^(install|browser)/")
     set_tests_properties(${name} PROPERTIES LABELS shipped)
   endif()
 endforeach()

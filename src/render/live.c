@@ -43,12 +43,12 @@ void vms_render_live_screen(struct vms_page *page, const struct vms_live *live) 
     if (analysis->stream_count > 1)
         vms_render_ranking(page, analysis, STREAMS_SHOWN);
     vms_render_stream_heading(page, worst);
+    vms_render_diagnosis(page, &analysis->diagnosis, analysis->stream_count > 1);
     struct vms_table table = {.layout = "lL", .headless = true};
     put_recent(&table, "last pauses", worst->stream, VMS_FACT_COUNT);
     put_recent(&table, "heap after", worst->stream, VMS_HEAP_AFTER);
     vms_page_table(page, &table);
     vms_render_stream_overview(page, worst);
-    vms_render_diagnosis(page, &analysis->diagnosis, analysis->stream_count > 1);
     vms_render_stream_notes(page, worst->stream, VMS_LACKS_CLOCK | VMS_LACKS_PAUSES);
 }
 

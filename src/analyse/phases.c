@@ -87,7 +87,7 @@ static void fill_silent_parents(const struct builder *builder, struct sum *phase
             continue;
         for (uint32_t child = builder->first_child[number]; child; child = builder->next_sibling[child]) {
             phases[number].total_ns = vms_add(phases[number].total_ns, phases[child].total_ns);
-            phases[number].max_ns = vms_max(phases[number].max_ns, phases[child].max_ns);
+            phases[number].max_ns = VMS_ABSENT;
             phases[number].count = vms_max(phases[number].count, phases[child].count);
         }
     }

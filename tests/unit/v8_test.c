@@ -177,7 +177,16 @@ static void remembered_layouts_change_nothing(void **state) {
 
 static void undotted_phases_nest(void **state) {
     (void)state;
-    struct loaded *log = load_fixture("v8/node4-nvp.log");
+    struct loaded *log = load_text("[7:0x1] 9 ms: pause=3.0 mutator=5.0 gc=mmc minor_mc=2.9 evacuate=2.0 "
+                                   "clear=0 clear.a=0.1 clear.b=0.1 x=0\n");
+    struct vms_phase_trees trees;
+    assert_true(vms_phase_trees_of(&log->timeline, stream_at(log, 0), &log->analysis.arena, &trees));
+    const struct vms_phase_node *clear = &trees.items[0].root.children[0].children[1];
+    assert_int_equal(clear->total_ns, 200 * VMS_US); /* V8 rounds it to 0. */
+    assert_int_equal(clear->max_ns, VMS_ABSENT);
+    assert_int_equal(log->timeline.warning_count, 0);
+    unload(log);
+    log = load_fixture("v8/node4-nvp.log");
     const struct vms_stream *stream = stream_at(log, 0);
     assert_int_equal(phase_ns(log, stream, event_at(stream, VMS_PAUSE, 1), "sweep/sweepns"), 5680 * VMS_US);
     assert_int_equal(phase_ns(log, stream, event_at(stream, VMS_PAUSE, 1), "sweep/old_new"), VMS_MS);

@@ -231,7 +231,8 @@ enum vms_v8_outcome vms_v8_read_name_value(struct vms_v8_keys *keys, struct vms_
     name_record(&reading, out);
     if (reading.has_old_layout)
         mend_old_layout(record);
-    extra->lost_sizes = !vms_has(&record->event, VMS_HEAP_AFTER);
+    /* Node 18's Minor Mark-Compact records never had any. */
+    extra->lost_sizes = !vms_has(&record->event, VMS_HEAP_AFTER) && !vms_span_is(reading.code, "mmc");
     return VMS_V8_READ;
 }
 

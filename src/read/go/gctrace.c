@@ -1,6 +1,7 @@
 /* gctrace.c - reads GODEBUG=gctrace=1: each line becomes two pauses, the marking between them, and a cycle.
  */
 #include "read/go/processes.h"
+#include "read/notice.h"
 #include "read/reader.h"
 
 #include <inttypes.h>
@@ -168,13 +169,9 @@ static void take_death(struct gctrace *state, const struct vms_line *line, struc
     struct vms_go_process *process = state->processes.items;
     if (!state->processes.count)
         open_stream(state, vms_go_process_add(&state->processes), out);
-    struct vms_record record;
-    vms_sink_begin(out, &record, VMS_NOTICE, VMS_OTHER, line);
     struct vms_span message = line->text;
     vms_take_through(&message, "fatal error: ", NULL);
-    record.event.title = vms_sink_name(out, message);
-    record.event.flags = VMS_OUT_OF_MEMORY;
-    vms_sink_emit(out, process->stream, &record);
+    vms_emit_notice(out, process->stream, line, message, VMS_OUT_OF_MEMORY);
 }
 
 static bool recognises_line(struct vms_span text) {

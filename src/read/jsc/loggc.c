@@ -4,6 +4,7 @@
  */
 #include "read/jsc/readers.h"
 #include "read/jsc/tangle.h"
+#include "read/notice.h"
 
 #include <stdlib.h>
 
@@ -308,14 +309,6 @@ static bool says_out_of_memory(struct vms_span text) {
            vms_starts_with(text, "Exception: RangeError: Out of memory");
 }
 
-static void note_death(struct state *state, const struct vms_line *line, struct vms_sink *out) {
-    struct vms_record record;
-    vms_sink_begin(out, &record, VMS_NOTICE, VMS_OTHER, line);
-    record.event.title = vms_sink_name(out, vms_span_of("out of memory"));
-    record.event.flags = VMS_OUT_OF_MEMORY;
-    vms_sink_emit(out, heap_numbered(state, state->last_heap)->stream, &record);
-}
-
 static bool take_line(void *opaque, const struct vms_line *line, struct vms_sink *out) {
     struct state *state = opaque;
     struct vms_span text = line->text;
@@ -333,7 +326,8 @@ static bool take_line(void *opaque, const struct vms_line *line, struct vms_sink
     if (requests || scan.found)
         return true;
     if (state->last_heap && says_out_of_memory(text)) {
-        note_death(state, line, out);
+        vms_emit_notice(out, heap_numbered(state, state->last_heap)->stream, line,
+                        vms_span_of("out of memory"), VMS_OUT_OF_MEMORY);
         return true;
     }
     /* Level 2 breaks a record into lines, and some of those hold no piece. */

@@ -6,6 +6,7 @@
 #include "read/mono/heap.h"
 #include "read/mono/live.h"
 #include "read/mono/readers.h"
+#include "read/notice.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -260,11 +261,7 @@ static void emit_bridge(struct process *process, const struct item *item, struct
 
 static void emit_notice(struct process *process, const struct item *item, const char *title, uint16_t flags,
                         struct vms_sink *out) {
-    struct vms_record record;
-    vms_sink_begin(out, &record, VMS_NOTICE, VMS_OTHER, item->line);
-    record.event.title = vms_sink_name(out, vms_span_of(title));
-    record.event.flags = flags;
-    vms_sink_emit(out, process->heap.stream, &record);
+    vms_emit_notice(out, process->heap.stream, item->line, vms_span_of(title), flags);
 }
 
 /* Those three, with no other request next to them, are far likelier an unload than the program's calls. */

@@ -287,8 +287,20 @@ static void a_pause_list_counts_the_start_once(void **unused) {
     unload(log);
 }
 
+static void pause_times_may_follow_a_prefix(void **unused) {
+    (void)unused;
+    struct loaded *log = load_text("gc.pause-times:1:pause-time 0 0 0 20000 1000\n"
+                                   "[INFO] the pause-time goal is 5\n"
+                                   "[INFO] pause-time 1 0 0 30000 90000\n");
+    assert_int_equal(log->analysis.pauses, 2);
+    assert_int_equal(log->analysis.pause_total_ns, 5 * VMS_MS);
+    assert_int_equal(log->timeline.damaged, 0);
+    unload(log);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(pause_times_may_follow_a_prefix),
         cmocka_unit_test(a_minor_gives_sizes_but_no_live_heap),
         cmocka_unit_test(a_concurrent_major_is_one_cycle_with_minors_inside),
         cmocka_unit_test(two_lines_may_be_one_pause),

@@ -1,6 +1,9 @@
 /* spidermonkey_timer_test.c - MOZ_GCTIMER in its modern and 2013 forms, and the engine's own MMU. */
 #include "support.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "analyse/mmu.h"
 
 #include <math.h>
@@ -258,8 +261,58 @@ static void mmu_over_each_cycle_is_the_engines(void **unused) {
     fclose(table);
 }
 
+/* `shape` is a format for printf, and is given a number that grows wider from line to line. */
+static struct loaded *load_behind(const char *shape, const char *path) {
+    struct vms_buffer plain = read_fixture(path), shifted = {0};
+    struct vms_span rest = vms_buffer_span(&plain), line;
+    for (int number = 1; vms_take_through(&rest, "\n", &line); number++) {
+        char margin[64];
+        snprintf(margin, sizeof margin, shape, number);
+        line.len++;
+        assert_true(vms_buffer_add(&shifted, vms_span_of(margin)) && vms_buffer_add(&shifted, line));
+    }
+    struct loaded *log = load_bytes(vms_buffer_span(&shifted));
+    free(plain.items);
+    free(shifted.items);
+    return log;
+}
+
+static void a_margin_changes_no_pause_or_phase(void **unused) {
+    (void)unused;
+    static const char *const shapes[] = {"    ",       "[INFO] ", "#12 %d.67 ",
+                                         "gc.log:%d:", "%6d\t",   "Major-app: "};
+    static const char *const paths[] = {
+        "spidermonkey/js102-timer-nursery.log", "spidermonkey/js78-profile-workers.log",
+        "spidermonkey/sm2013-many-slices.log", "spidermonkey/sm2013-reset-scc-chunks.jsonl"};
+    for (size_t p = 0; p < VMS_COUNT(paths); p++) {
+        struct loaded *plain = load_fixture(paths[p]);
+        for (size_t s = 0; s < VMS_COUNT(shapes); s++) {
+            struct loaded *log = load_behind(shapes[s], paths[p]);
+            assert_int_equal(log->timeline.damaged, plain->timeline.damaged);
+            assert_int_equal(log->analysis.pauses, plain->analysis.pauses);
+            assert_int_equal(log->analysis.pause_total_ns, plain->analysis.pause_total_ns);
+            assert_int_equal(stream_at(log, 0)->phases.count, stream_at(plain, 0)->phases.count);
+            assert_int_equal(stream_at(log, 0)->samples.count, stream_at(plain, 0)->samples.count);
+            unload(log);
+        }
+        unload(plain);
+    }
+}
+
+static void output_before_a_heading_is_no_margin(void **unused) {
+    (void)unused;
+    struct loaded *log = load_text("Passed GC(T+1.000s) ====\n---- Slice 0 ----\nReason: API\n"
+                                   "Pause: 2.000ms of unlimited budget (@ 0.000ms)\n"
+                                   "---- Totals ----\nTotal Time: 2.000ms\n");
+    assert_int_equal(log->analysis.pause_total_ns, 2 * VMS_MS);
+    assert_int_equal(log->timeline.damaged, 0);
+    unload(log);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_margin_changes_no_pause_or_phase),
+        cmocka_unit_test(output_before_a_heading_is_no_margin),
         cmocka_unit_test(a_block_keeps_its_slices_phases_and_figures),
         cmocka_unit_test(resets_budgets_and_decimal_commas),
         cmocka_unit_test(version_45_gives_one_slice_only_as_totals),

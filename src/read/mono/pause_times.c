@@ -39,9 +39,15 @@ VMS_INLINE bool take_ticks(struct vms_span *text, int64_t *ns) {
     return vms_take_int(text, &ticks) && vms_known(*ns = vms_sgen_ns(ticks));
 }
 
+/* Whatever comes before the keyword is a shipper's. */
 VMS_INLINE bool take_keyword(struct vms_span *text) {
-    take_gap(text);
-    return vms_take(text, "pause-time") && take_gap(text);
+    if (vms_take(text, "pause-time"))
+        return take_gap(text);
+    for (struct vms_span before; vms_take_through(text, "-", &before);)
+        if (vms_ends_with(before, "pause") && vms_take(text, "time") && take_gap(text) &&
+            vms_is_digit(vms_peek(*text)))
+            return true;
+    return false;
 }
 
 VMS_INLINE bool parse_row(struct vms_span text, struct row *row) {
@@ -105,8 +111,8 @@ static bool take_line(void *opaque, const struct vms_line *line, struct vms_sink
 }
 
 static bool recognises_line(struct vms_span text) {
-    bool major;
-    return take_keyword(&text) && take_flag(&text, &major);
+    bool major, concurrent;
+    return take_keyword(&text) && take_flag(&text, &major) && take_flag(&text, &concurrent);
 }
 
 const struct vms_reader vms_sgen_pause_times_reader = {

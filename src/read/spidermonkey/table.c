@@ -34,14 +34,14 @@ static size_t count_numbers(struct vms_span text) {
     size_t count = 0, i = 1;
     uint64_t seen = 0;
     for (; i + 8 <= text.len; i += 8) {
-        uint64_t word = vms_moz_word_at(text.at + i);
+        uint64_t word = vms_eight_bytes(text.at + i);
         seen |= word;
-        count += (size_t)__builtin_popcountll(inked(word) & ~inked(vms_moz_word_at(text.at + i - 1)));
+        count += (size_t)__builtin_popcountll(inked(word) & ~inked(vms_eight_bytes(text.at + i - 1)));
     }
     if (i < text.len && text.len > 8) {
         /* The last word, less the bytes that were counted. */
         const char *last = vms_span_end(text) - 8;
-        uint64_t word = vms_moz_word_at(last), starts = inked(word) & ~inked(vms_moz_word_at(last - 1));
+        uint64_t word = vms_eight_bytes(last), starts = inked(word) & ~inked(vms_eight_bytes(last - 1));
         seen |= word;
         count += (size_t)__builtin_popcountll(starts >> 8 * (8 - (text.len - i)));
         i = text.len;
@@ -53,30 +53,45 @@ static size_t count_numbers(struct vms_span text) {
     return seen & VMS_EACH_BYTE(0xc0) ? SIZE_MAX : count;
 }
 
-/* Where "MajorGC: " or "MinorGC: " first begins; or NULL. */
+/* "MajorGC: " or "MinorGC: ". Version 78's totals have no colon. */
+VMS_INLINE bool take_label_here(struct vms_span *text, bool *major) {
+    struct vms_span rest = *text;
+    *major = vms_take(&rest, "MajorGC");
+    if (!(*major || vms_take(&rest, "MinorGC")) ||
+        !(vms_take(&rest, ": ") || vms_starts_with(rest, " TOTALS:")))
+        return false;
+    *text = rest;
+    return true;
+}
+
+/* Where a label first begins; or NULL. */
 static const char *find_label(struct vms_span text) {
     for (const char *at; (at = vms_find_char(text, 'M')); vms_skip(&text, 1)) {
         text = vms_span_between(at, vms_span_end(text));
-        if (vms_starts_with(text, "MajorGC: ") || vms_starts_with(text, "MinorGC: "))
+        bool major;
+        if (take_label_here(&text, &major))
             return at;
     }
     return NULL;
 }
 
-/* The label may follow program output that had no newline. Version 78's totals have no colon after it. */
+/* The label may follow a margin, or program output that had no newline. */
 VMS_INLINE bool take_label(struct vms_span *text, bool *major) {
-    const char *at = vms_peek(*text) == 'M' ? NULL : find_label(*text);
-    if (at)
-        *text = vms_span_between(at, vms_span_end(*text));
-    *major = vms_take(text, "MajorGC");
-    return (*major || vms_take(text, "MinorGC")) &&
-           (vms_take(text, ": ") || vms_starts_with(*text, " TOTALS:"));
+    if (take_label_here(text, major))
+        return true;
+    const char *at = find_label(*text);
+    if (!at)
+        return false;
+    *text = vms_span_between(at, vms_span_end(*text));
+    return take_label_here(text, major);
 }
 
 bool vms_moz_table_recognises(struct vms_span text) {
-    if (vms_take(&text, "MajorGC: "))
-        return vms_find(text, " States FSNR ") || vms_find(text, " -> ");
-    return vms_take(&text, "MinorGC: ") && (vms_find(text, " PRate ") || vms_find(text, "% "));
+    bool major;
+    if (!take_label(&text, &major))
+        return false;
+    return major ? vms_find(text, " States FSNR ") || vms_find(text, " -> ")
+                 : vms_find(text, " PRate ") || vms_find(text, "% ");
 }
 
 /* "14041 0x561c98e234b0", if the version prints them. */

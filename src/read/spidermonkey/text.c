@@ -3,6 +3,7 @@
  * Two readers share this state and these functions. Whichever wakes first takes both kinds of line, unless
  * --format named it.
  */
+#include "read/notice.h"
 #include "read/reader.h"
 #include "read/spidermonkey/named.h"
 #include "read/spidermonkey/timer.h"
@@ -253,15 +254,11 @@ static bool take_rows(struct text *text, const struct vms_line *line, struct vms
 
 /* The shell's last words. They name no runtime, so the one that wrote last gets them. */
 static bool take_death(struct text *text, const struct vms_line *line, struct vms_sink *out) {
-    if (!vms_span_is(line->text, "uncaught exception: out of memory"))
+    if (!vms_ends_with(line->text, "uncaught exception: out of memory"))
         return false;
     stop_waiting(text, 0, out);
     struct vms_moz_heap *heap = text->runtime_count ? &text->runtimes[0]->heap : &text->unnamed.heap;
-    struct vms_record record;
-    vms_sink_begin(out, &record, VMS_NOTICE, VMS_OTHER, line);
-    record.event.title = vms_sink_name(out, vms_span_of("out of memory"));
-    record.event.flags = VMS_OUT_OF_MEMORY;
-    vms_sink_emit(out, heap->stream, &record);
+    vms_emit_notice(out, heap->stream, line, vms_span_of("out of memory"), VMS_OUT_OF_MEMORY);
     return true;
 }
 

@@ -9,20 +9,22 @@ enum {
     PERCENT = 10000
 };
 
-/* "GC(T+0.356s) ====", perhaps after program output that had no newline. */
-static bool is_heading(struct vms_span text, int64_t *start_ns) {
-    return vms_ends_with(text, "=") && vms_take_through(&text, "GC(T+", NULL) &&
+/* "GC(T+0.356s) ====", perhaps after a margin, or program output that had no newline. */
+static bool is_heading(struct vms_span text, struct vms_span *before, int64_t *start_ns) {
+    return vms_ends_with(text, "=") && vms_take_through(&text, "GC(T+", before) &&
            vms_take_scaled_with(&text, ',', VMS_SECOND, start_ns) && vms_take(&text, "s) =");
 }
 
+/* "---- Slice 0 ----". It needs no margin, so that a block without its first line is noticed. */
 static bool is_slice_heading(struct vms_span text, int64_t *index) {
-    return vms_take(&text, "---- Slice ") && vms_take_int(&text, index) && vms_span_is(text, " ----");
+    return vms_ends_with(text, " ----") &&
+           (vms_take(&text, "---- Slice ") || vms_take_through(&text, "---- Slice ", NULL)) &&
+           vms_take_int(&text, index) && vms_span_is(text, " ----");
 }
 
 bool vms_moz_timer_recognises(struct vms_span text) {
     int64_t number;
-    return is_heading(text, &number) ||
-           (vms_ends_with(text, " ----") && is_slice_heading(vms_trim(text), &number));
+    return is_heading(text, NULL, &number) || is_slice_heading(text, &number);
 }
 
 /* The engine prints through the C library, so an embedder's locale can make the point a comma. */
@@ -244,17 +246,20 @@ static bool take_field(struct vms_moz_timer *timer, struct vms_span text, size_t
 }
 
 bool vms_moz_timer_take(struct vms_moz_timer *timer, const struct vms_line *line, struct vms_sink *out) {
-    struct vms_span text = line->text;
+    struct vms_span text = timer->margin.len ? vms_moz_past_margin(&timer->margin, line->text) : line->text;
+    size_t length = text.len;
     vms_moz_skip_padding(&text);
-    size_t indent = line->text.len - text.len;
-    if (vms_peek(text) == '-')
+    size_t indent = length - text.len;
+    if (vms_ends_with(text, "-"))
         return take_section_heading(timer, text, line, out);
     if (take_field(timer, text, indent, line, out))
         return true;
 
     int64_t start_ns;
-    if (is_heading(text, &start_ns)) {
+    struct vms_span before;
+    if (is_heading(line->text, &before, &start_ns)) {
         end_block(timer, out);
+        vms_moz_learn_margin(&timer->margin, before);
         vms_moz_cycle_begin(&timer->cycle, VMS_MAJOR, vms_sink_place(out, line->number));
         timer->section = VMS_MOZ_HEAD;
         timer->start_ns = start_ns;

@@ -17,6 +17,7 @@
 #define VMS_READ_SPIDERMONKEY_TIMER_H
 
 #include "read/spidermonkey/cycle.h"
+#include "read/spidermonkey/margin.h"
 
 /* Is given each block that has a slice, and may exchange `cycle` for another. A broken block has already
  * been reported, and is not finished. */
@@ -29,6 +30,7 @@ struct vms_moz_timer {
 
     struct vms_moz_cycle cycle;
     struct vms_moz_reasons reasons;
+    struct vms_moz_margin margin;
     enum vms_moz_section {
         VMS_MOZ_OUTSIDE,
         VMS_MOZ_SUMS,     /* The phases under a finished block's totals, which add nothing. */

@@ -1,8 +1,8 @@
 /* json.c - reads the JSON that the 2013 engine gave its embedder: a line for each cycle, with every slice.
  *
- *   {"timestamp": 1609980, "total_time": 43.9, ..., "slices": [{"slice": 0, "pause": 9.1, "reason":
- * "MAYBEGC", "start_timestamp": 1500000, "end_timestamp": 1509100, "times": {"mark": 9.1, ...}}, ...],
- * "totals": {...}}
+ *   {"timestamp": 1609980, "total_time": 43.9, ..., "slices": [{"slice": 0, "pause": 9.1,
+ *    "reason": "MAYBEGC", "start_timestamp": 1500000, "end_timestamp": 1509100,
+ *    "times": {"mark": 9.1, ...}}, ...], "totals": {...}}
  */
 #include "read/spidermonkey/json.h"
 
@@ -21,12 +21,20 @@ struct json {
     int64_t origin_us; /* The first date, which becomes the clock's zero; 0 if they are not dates. */
 };
 
-/* As the engine wrote it, or with its keys sorted. */
-static bool recognises_line(struct vms_span text) {
+/* Moves past any prefix to the record: as the engine wrote it, or with its keys sorted. */
+static bool find_record(struct vms_span *line) {
+    const char *brace = vms_find_char(*line, '{');
+    if (!brace)
+        return false;
+    struct vms_span text = *line = vms_span_between(brace, vms_span_end(*line));
     if (!vms_take(&text, "{\"timestamp\":") && !vms_take(&text, "{\"added_chunks\":"))
         return false;
     text.len = text.len < 256 ? text.len : 256;
     return vms_find(text, "\"mmu_20ms\":");
+}
+
+static bool recognises_line(struct vms_span text) {
+    return find_record(&text);
 }
 
 /* Its `pause` is cut to a tenth of a millisecond; the timestamps are exact. */
@@ -69,11 +77,12 @@ static const char *read_cycle(struct json *state, struct vms_span text, struct v
 
 static bool take_line(void *context, const struct vms_line *line, struct vms_sink *out) {
     struct json *state = context;
-    if (!recognises_line(line->text))
+    struct vms_span text = line->text;
+    if (!find_record(&text))
         return false;
     struct vms_place place = vms_sink_place(out, line->number);
     vms_moz_cycle_begin(&state->cycle, VMS_MAJOR, place);
-    const char *problem = read_cycle(state, line->text, out);
+    const char *problem = read_cycle(state, text, out);
     if (problem) {
         vms_sink_damage(out, state->unnamed.heap.stream, place, "GC record %s; skipped", problem);
         return true;

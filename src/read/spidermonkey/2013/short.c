@@ -24,6 +24,7 @@ static bool take_ms(struct vms_span *text, int64_t *ns) {
 }
 
 static bool take_times(struct vms_span text, int64_t ns[3]) {
+    vms_skip_spaces(&text);
     return take_ms(&text, &ns[0]) && vms_take(&text, " ") && take_ms(&text, &ns[1]) && vms_take(&text, " ") &&
            take_ms(&text, &ns[2]) && !text.len && ns[1] + ns[2] <= ns[0];
 }

@@ -9,6 +9,7 @@
  */
 #include "read/reader.h"
 #include "read/spidermonkey/2013/phases.h"
+#include "read/spidermonkey/margin.h"
 #include "read/spidermonkey/unnamed.h"
 
 enum {
@@ -18,6 +19,7 @@ enum {
 struct text {
     struct vms_moz_unnamed unnamed;
     struct vms_moz_reasons reasons;
+    struct vms_moz_margin margin;
     struct vms_moz_cycle cycle;
     bool open, skipping;
     int64_t start_ns, total_ns, max_ns; /* The last is absent for a cycle of one slice. */
@@ -54,20 +56,29 @@ VMS_INLINE int64_t number_in(struct vms_span value, int64_t unit) {
     return vms_take_scaled_with(&value, ',', unit, &number) ? number : VMS_ABSENT;
 }
 
-static bool take_heading(struct vms_span *text, int64_t *start_ns) {
-    return vms_take(text, "GC(T+") && vms_take_scaled_with(text, ',', VMS_SECOND, start_ns) &&
-           vms_take(text, "s) ") && vms_starts_with(*text, "Total Time: ");
+/* `before` may be NULL. */
+static bool take_heading(struct vms_span *text, struct vms_span *before, int64_t *start_ns) {
+    struct vms_span rest = *text;
+    if (!vms_take_through(&rest, "GC(T+", before) ||
+        !vms_take_scaled_with(&rest, ',', VMS_SECOND, start_ns) || !vms_take(&rest, "s) ") ||
+        !vms_starts_with(rest, "Total Time: "))
+        return false;
+    *text = rest;
+    return true;
 }
 
 static bool is_slice(struct vms_span text) {
     int64_t index;
-    vms_skip_spaces(&text);
-    return vms_take(&text, "Slice: ") && vms_take_int(&text, &index) && vms_take(&text, ", Pause: ");
+    return vms_take_through(&text, "Slice: ", NULL) && vms_take_int(&text, &index) &&
+           vms_take(&text, ", Pause: ");
 }
 
 static bool recognises_line(struct vms_span text) {
     int64_t start_ns;
-    return take_heading(&text, &start_ns) || is_slice(text);
+    for (struct vms_span rest = text; vms_take_through(&rest, "(", NULL);)
+        if (vms_starts_with(rest, "T+") || vms_starts_with(rest, "When: "))
+            return take_heading(&text, NULL, &start_ns) || is_slice(text);
+    return false;
 }
 
 /* Keeps the slices that were listed. */
@@ -210,17 +221,19 @@ static void end_cycle(struct text *state, struct vms_span totals, const struct v
 
 static bool take_line(void *context, const struct vms_line *line, struct vms_sink *out) {
     struct text *state = context;
-    struct vms_span text = vms_trim(line->text);
+    struct vms_span text = vms_trim(vms_moz_past_margin(&state->margin, line->text)), figures = line->text,
+                    before;
     int64_t start_ns;
     if (state->open && vms_take(&text, "Slice: ")) {
         if (!take_slice(state, text, line, out))
             break_cycle(state, "has a broken Slice line", out);
     } else if (state->open && vms_take(&text, "Totals:")) {
         end_cycle(state, text, line, out);
-    } else if (take_heading(&text, &start_ns)) {
+    } else if (take_heading(&figures, &before, &start_ns)) {
         break_cycle(state, "cut short", out);
+        vms_moz_learn_margin(&state->margin, before);
         state->start_ns = start_ns;
-        begin_cycle(state, text, line, out);
+        begin_cycle(state, figures, line, out);
     } else if (is_slice(text)) {
         if (!state->skipping)
             vms_sink_damage(out, NULL, vms_sink_place(out, line->number),

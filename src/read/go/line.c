@@ -24,11 +24,15 @@ VMS_INLINE bool take_ms(struct vms_span *text, int64_t *ns, const char *then) {
 }
 
 VMS_INLINE bool take_mb(struct vms_span *text, int64_t *bytes, const char *then) {
-    return vms_take_scaled(text, VMS_MB, bytes) && vms_take(text, then);
+    int64_t megabytes;
+    if (!vms_take_int(text, &megabytes) || megabytes > VMS_SCALED_MAX / VMS_MB)
+        return false;
+    *bytes = megabytes * VMS_MB;
+    return vms_take(text, then);
 }
 
 /* With GOGC=off the goal is the largest number that there is, which means none. */
-static bool take_goal(struct vms_span *text, int64_t *bytes) {
+VMS_INLINE bool take_goal(struct vms_span *text, int64_t *bytes) {
     int64_t megabytes;
     if (!vms_take_int(text, &megabytes))
         return false;
@@ -37,7 +41,7 @@ static bool take_goal(struct vms_span *text, int64_t *bytes) {
 }
 
 /* "24.255s 0%: ". The share is since the process began, so it says little of now, and is not kept. */
-static bool take_start(struct vms_span *text, struct vms_go_cycle *cycle) {
+VMS_INLINE bool take_start(struct vms_span *text, struct vms_go_cycle *cycle) {
     int64_t share;
     if (!vms_take_scaled(text, VMS_SECOND, &cycle->start_ns) || !vms_take(text, "s ") ||
         !vms_take_int(text, &share) || !vms_take(text, "%"))
@@ -47,7 +51,7 @@ static bool take_start(struct vms_span *text, struct vms_go_cycle *cycle) {
     return vms_take(text, ": ");
 }
 
-static bool take_times(struct vms_span *text, struct vms_go_cycle *cycle) {
+VMS_INLINE bool take_times(struct vms_span *text, struct vms_go_cycle *cycle) {
     int64_t first_stop_ns, second_stop_ns;
     if (!take_ms(text, &cycle->sweep_termination_ns, "+") || !take_ms(text, &cycle->mark_ns, "+") ||
         !take_ms(text, &cycle->mark_termination_ns, " ms clock, ") || !take_ms(text, &first_stop_ns, "+") ||
@@ -59,12 +63,12 @@ static bool take_times(struct vms_span *text, struct vms_go_cycle *cycle) {
 }
 
 /* "24->24->12 MB, 25 MB goal, 2 P". Releases have added sizes after the goal, and may add more. */
-static bool take_sizes(struct vms_span *text, struct vms_go_cycle *cycle) {
+VMS_INLINE bool take_sizes(struct vms_span *text, struct vms_go_cycle *cycle) {
     if (!take_mb(text, &cycle->start_bytes, "->") || !take_mb(text, &cycle->peak_bytes, "->") ||
         !take_mb(text, &cycle->live_bytes, " MB, ") || !take_goal(text, &cycle->goal_bytes))
         return false;
     cycle->stack_bytes = VMS_ABSENT;
-    for (int64_t count; vms_take_scaled(text, 1, &count);) {
+    for (int64_t count; vms_take_int(text, &count);) {
         if (vms_take(text, " P")) {
             cycle->processors = count;
             return true;

@@ -44,7 +44,7 @@ static const char *back_over_decorations(const char *line, const char *end) {
 }
 
 static bool split_at_id(struct vms_span text, struct vms_jvm_parts *parts) {
-    const char *id = vms_find(text, "GC(");
+    const char *id = vms_find_char(text, 'G') ? vms_find(text, "GC(") : NULL;
     if (!id)
         return false;
     const char *end = id > text.at && id[-1] == ' ' ? id - 1 : id;
@@ -55,6 +55,8 @@ static bool split_at_id(struct vms_span text, struct vms_jvm_parts *parts) {
 }
 
 static bool split_at_tags(struct vms_span text, struct vms_jvm_parts *parts) {
+    if (!vms_find_char(text, ']'))
+        return false;
     const char *tags = vms_find(text, "][gc");
     tags = tags ? tags : vms_find(text, "][safepoint");
     if (!tags)
@@ -82,7 +84,7 @@ void vms_jvm_remember_layout(struct vms_jvm_layout *layout, const struct vms_jvm
             .brackets_length = parts->brackets.len,
             .message_at = (size_t)(message - parts->brackets.at),
             .id = parts->message.id,
-            .head = vms_jvm_word_at(message - length),
-            .tail = vms_jvm_word_at(message - sizeof layout->tail),
+            .head = vms_eight_bytes(message - length),
+            .tail = vms_eight_bytes(message - sizeof layout->tail),
         };
 }

@@ -30,12 +30,6 @@ struct vms_jvm_layout {
 /* `parts` must have an id. */
 void vms_jvm_remember_layout(struct vms_jvm_layout *layout, const struct vms_jvm_parts *parts);
 
-VMS_INLINE uint64_t vms_jvm_word_at(const char *at) {
-    uint64_t word;
-    memcpy(&word, at, sizeof word);
-    return word;
-}
-
 /* Sets the message to the text after an id. */
 VMS_INLINE void vms_jvm_set_message(struct vms_jvm_message *message, struct vms_span text) {
     bool lettered =
@@ -49,8 +43,8 @@ VMS_INLINE void vms_jvm_set_message(struct vms_jvm_message *message, struct vms_
 VMS_INLINE bool vms_jvm_split_as_before(const struct vms_jvm_layout *layout, struct vms_span text,
                                         struct vms_jvm_parts *parts) {
     if (!layout->brackets_length || text.len <= layout->message_at || text.at[0] != '[' ||
-        vms_jvm_word_at(text.at + layout->brackets_length - 1) != layout->head ||
-        vms_jvm_word_at(text.at + layout->message_at - sizeof layout->tail) != layout->tail)
+        vms_eight_bytes(text.at + layout->brackets_length - 1) != layout->head ||
+        vms_eight_bytes(text.at + layout->message_at - sizeof layout->tail) != layout->tail)
         return false;
     parts->brackets = (struct vms_span){text.at, layout->brackets_length};
     parts->message.id = layout->id;

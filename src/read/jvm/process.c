@@ -81,7 +81,6 @@ bool vms_jvm_clock_restarted(const struct vms_jvm *jvm, int64_t uptime_ns, struc
 }
 
 void vms_jvm_take_step(struct vms_jvm *jvm, const struct vms_jvm_step *step) {
-
     vms_jvm_infer_collector(jvm, step->message.text);
     if (jvm->collector->take_step(jvm, step) || !step->is_pause)
         return;

@@ -1,8 +1,8 @@
 /* message.c - the grammar of Mono's GC log.
  *
- *     GC_MINOR: (Nursery full) time 2.65ms, stw 2.75ms promoted 1540K major size: 18048K in use: 10595K
- * los... GC_MAJOR: (Minor allowance) time 17.22ms, stw 17.40ms los size: 1024K in use: 540K GC_MAJOR_SWEEP:
- * major size: 18048K in use: 8979K
+ *     GC_MINOR: (Nursery full) time 2.65ms, stw 2.75ms promoted 1540K major size: 18048K in use: ...
+ *     GC_MAJOR: (Minor allowance) time 17.22ms, stw 17.40ms los size: 1024K in use: 540K
+ *     GC_MAJOR_SWEEP: major size: 18048K in use: 8979K
  *
  * and before Mono 4.8, with sizes held rather than used, after and before:
  *
@@ -157,7 +157,7 @@ static bool parse_keyword(struct vms_span text, struct vms_sgen_message *message
 }
 
 /* Where `text` first occurs, or NULL. Most lines that come here are the program's own and lack even its
- * first byte, which memchr shows several times sooner than memmem does. */
+ * first byte, which memchr shows sooner than vms_find does. */
 VMS_INLINE const char *find_rare(struct vms_span line, const char *text) {
     for (const char *at; (at = vms_find_char(line, text[0]));
          line = vms_span_between(at + 1, vms_span_end(line)))

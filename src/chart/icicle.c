@@ -30,8 +30,10 @@ static const char *describe(struct vms_arena *arena, const struct vms_phase_node
         parent && isfinite(node->share)
             ? vms_arena_printf(arena, "%s of %s; ", vms_format_share(node->share).text, parent)
             : "";
-    return vms_arena_printf(arena, "%s%s time%s, at most %s", share, vms_format_count(node->count).text,
-                            vms_plural(node->count), vms_format_duration(node->max_ns).text);
+    bool has_max = vms_known(node->max_ns);
+    return vms_arena_printf(arena, "%s%s time%s%s%s", share, vms_format_count(node->count).text,
+                            vms_plural(node->count), has_max ? ", at most " : "",
+                            has_max ? vms_format_duration(node->max_ns).text : "");
 }
 
 static void add_boxes(struct vms_chart *chart, const struct vms_phase_node *node, struct vms_box box,

@@ -176,11 +176,11 @@ static size_t total_width(const struct layout *layout) {
     return TABLE_INDENT + total - COLUMN_GAP;
 }
 
-/* Narrows the widest L column by one, unless all are down to `least`. */
+/* Narrows the widest L or M column by one, unless all are down to `least`. */
 static bool cut_widest(struct layout *layout, size_t least) {
     size_t *widest = &least;
     for (size_t column = 0; column < layout->columns; column++)
-        if (layout->table->layout[column] == 'L' && layout->widths[column] > *widest)
+        if (strchr("LM", layout->table->layout[column]) && layout->widths[column] > *widest)
             widest = &layout->widths[column];
     --*widest;
     return widest != &least;
@@ -200,6 +200,17 @@ static bool is_right(const struct layout *layout, size_t column) {
     return (layout->table->layout[column] | 0x20) == 'r';
 }
 
+/* The end of `text`, as much as fits. */
+static struct vms_span fitting_end(struct vms_span text, size_t columns) {
+    size_t width = vms_text_width(text);
+    while (width > columns) {
+        const char *start = text.at;
+        vms_take_character(&text);
+        width -= vms_text_width(vms_span_between(start, text.at));
+    }
+    return text;
+}
+
 static void put_text_row(struct vms_page *page, const struct layout *layout, size_t row) {
     size_t owed = TABLE_INDENT; /* Spaces wait for text to follow, so that no line ends in them. */
     for (size_t column = 0; column < layout->columns; column++) {
@@ -209,13 +220,18 @@ static void put_text_row(struct vms_page *page, const struct layout *layout, siz
         const struct vms_cell *cell = cell_at(layout, row, column);
         struct vms_span text = vms_span_of(cell->text);
         bool is_cut = vms_text_width(text) > width;
-        text = is_cut ? vms_text_fit(text, width - 1) : text;
-        size_t padding = width - vms_text_width(text) - is_cut;
+        bool keeps_end = is_cut && layout->table->layout[column] == 'M';
+        struct vms_span end = keeps_end ? fitting_end(text, width / 2) : vms_span_of("");
+        size_t room = width - vms_text_width(end) - is_cut;
+        text = vms_text_fit(text, room);
+        size_t padding = room - vms_text_width(text);
         owed += is_right(layout, column) ? padding : 0;
         if (text.len) {
             fprintf(page->out, "%*s", (int)owed, "");
-            put_toned(page, row == 0 && !layout->table->headless ? VMS_FAINT : cell->tone, text);
+            enum vms_tone tone = row == 0 && !layout->table->headless ? VMS_FAINT : cell->tone;
+            put_toned(page, tone, text);
             fputs(is_cut ? "…" : "", page->out);
+            put_toned(page, tone, end);
             owed = 0;
         }
         owed += COLUMN_GAP + (is_right(layout, column) ? 0 : padding);

@@ -153,7 +153,7 @@ static void render_section(struct vms_page *page, const char *heading, struct vm
 
 static void render_longest(struct vms_page *page, const struct vms_timeline *timeline,
                            const struct vms_stats *stats) {
-    struct vms_table table = {.layout = timeline->spans_files ? "rrRLL" : "rrRlL"};
+    struct vms_table table = {.layout = timeline->spans_files ? "rrRML" : "rrRlL"};
     vms_table_cells(&table, "pause|ended at|wall time|where|what");
     for (size_t i = 0; i < stats->longest_count && i < rows_for(page, LONGEST_SHOWN); i++) {
         const struct vms_event *pause = stats->longest[i];

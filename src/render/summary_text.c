@@ -114,7 +114,7 @@ static void put_standing(struct vms_table *table, const struct vms_stats *stats,
 }
 
 void vms_render_ranking(struct vms_page *page, const struct vms_analysis *analysis, size_t most) {
-    struct vms_table table = {.layout = "LRrrrRl"};
+    struct vms_table table = {.layout = "MRrrrRl"};
     bool with_log = count_logs(analysis->timeline) > 1 && !analysis->timeline->runs.count;
     vms_table_cells(&table, "stream|count|paused|share|max|live|finding");
     for (size_t i = 0; i < analysis->stream_count && i < most; i++)

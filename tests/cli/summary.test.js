@@ -59,6 +59,11 @@ test('500 logs fold into one ranked table', () => {
   assert.ok(text.split('\n').length < 60);
 });
 
+test('long names keep the ends that tell them apart', () => {
+  const pod = (n) => `checkout-service-production-eu-west-1-7d9f8b6c5d-replica-${n} | ${record(1000, '1.00')}`;
+  assert.match(output(['--brief', '-'], { input: pod('one') + pod('two') }), /checkout\S+…\S+-one pid 7 .*\n.*-two pid 7 /);
+});
+
 test('--stream, --since and --until narrow', () => {
   const stamped = (second, text) => `2026-03-03T10:00:${second}.000Z ${text}`;
   const log = scratchFile('gc.log', stamped(10, record(10_000, '1.00', 'task', 41)) + stamped(20, record(20_000, '2.00', 'task', 41))

@@ -3,18 +3,21 @@
 /* Every program's heap grows while it starts. */
 static const int64_t LEAST_RISE_NS = 1500 * VMS_MS;
 
-/* A last collection at exit, or after an out-of-memory error unwound the stack, finds little alive. */
-static size_t count_before_exit(const struct vms_survey *survey, const struct vms_floor *floor) {
-    const struct vms_point *points = floor->points;
-    size_t count = floor->count;
-    if (count >= 2 && points[count - 1].bytes < points[count - 2].bytes / 2 &&
-        survey->end_x - points[count - 1].x <= (survey->end_x - survey->start_x) / 50 + 2)
-        return count - 1;
-    return count;
-}
-
 static bool hit_the_limit(const struct vms_survey *survey) {
     return survey->squeeze.count > 0 || vms_heap_ran_out(survey);
+}
+
+/* The last collections, at exit or after an out-of-memory error unwound the stack, find little alive. */
+static size_t count_before_exit(const struct vms_survey *survey, const struct vms_floor *floor) {
+    const struct vms_point *points = floor->points;
+    int64_t length = survey->end_x - survey->start_x;
+    int64_t ending_x = survey->end_x - length / (hit_the_limit(survey) ? 5 : 50) - 2, highest = 0;
+    for (size_t count = floor->count; count >= 2 && points[count - 1].x >= ending_x; count--) {
+        highest = vms_max(highest, points[count - 1].bytes);
+        if (highest < points[count - 2].bytes / 2)
+            return count - 1;
+    }
+    return floor->count;
 }
 
 static bool is_short_of_room(const struct vms_stream *stream, const struct vms_survey *survey,
@@ -85,12 +88,15 @@ static bool lasts_to_the_end(const struct vms_survey *survey, const struct vms_t
                                       0.4 * trend->bytes_per_x * (double)(last->x - trend->to.x);
 }
 
-/* It must also keep to a narrow band: a leak could hide in the garbage that a wide one holds. */
+/* It must keep to a narrow band, as a leak could hide in the garbage that a wide one holds, and not have just
+ * left it. */
 static bool bound_is_level(const struct vms_survey *survey) {
     struct vms_range early = range_after(survey, 0.25, 0.5), late = range_after(survey, 0.85, 1);
     struct vms_range all = range_after(survey, 0.25, 1);
-    return survey->after.count >= 8 && early.count > 0 && late.count > 0 &&
-           late.min - early.min <= vms_max(early.min / 33, VMS_MB / 2) &&
+    struct vms_range before = range_after(survey, 0.25, 0.85), last = range_after(survey, 0.95, 1);
+    int64_t slack = vms_max(early.min / 33, VMS_MB / 2);
+    return survey->after.count >= 8 && early.count > 0 && late.count > 0 && late.min - early.min <= slack &&
+           (last.count < 2 || last.min - before.max <= slack) &&
            all.max - all.min <= all.min / 4 + 4 * VMS_MB;
 }
 
@@ -113,7 +119,9 @@ struct vms_growth vms_growth_of(const struct vms_stats *stats, const struct vms_
     size_t count = count_before_exit(survey, &survey->live);
     *trend = vms_trend_of(survey->live.points, count);
     bool filled = hit_the_limit(survey);
-    if (trend->shape != VMS_SHAPE_RISING && count > 0 &&
+    /* The last crawl to the limit may be a rise by itself, but the way there says more. */
+    bool only_the_crawl = filled && trend->to.x - trend->from.x < (survey->end_x - survey->start_x) / 3;
+    if ((trend->shape != VMS_SHAPE_RISING || only_the_crawl) && count > 0 &&
         (filled || is_short_of_room(stats->stream, survey, survey->live.points[count - 1].bytes)) &&
         rose_towards_the_limit(survey, count, filled, trend))
         growth.slowed_at = &survey->live.points[count - 1];

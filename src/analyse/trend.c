@@ -166,7 +166,9 @@ static const struct vms_point *where_it_flattens(const struct stretch *s) {
     /* Few points give a poor idea of the noise, so it takes more to be sure. */
     double by_chance = BEND_ERRORS * BEND_ERRORS * (1 + 4 / (double)(s->count - 3));
     const struct vms_point *bend = NULL;
-    for (size_t at = 1; at + 2 < s->count && s->x[at] <= 0.92 * length_of(s); at++) {
+    /* Among many points, two that lag at the end are a hiccup. */
+    size_t least_after = s->count < 3 * MANY_POINTS ? 2 : 3;
+    for (size_t at = 1; at + least_after < s->count && s->x[at] <= 0.92 * length_of(s); at++) {
         for (size_t i = 0; i < s->count; i++)
             hinge[i] = fmax(s->x[i] - s->x[at], 0);
         double hinge_slope = detrend(s, hinge), joint = dot(hinge, rest, s->count);
@@ -181,15 +183,33 @@ static const struct vms_point *where_it_flattens(const struct stretch *s) {
     return bend;
 }
 
+/* Points too sparse to show a bend may still end in a long flat piece, as they do after a step in load. */
+static bool ends_flat(const struct stretch *s, struct line line) {
+    size_t last = s->count - 1, from = last;
+    double highest = 0;
+    while (from > 0 && s->x[last] - s->x[from] < 0.15 * length_of(s))
+        highest = fmax(highest, s->y[from--]);
+    return highest - s->y[from] < 0.2 * line.slope * (s->x[last] - s->x[from]);
+}
+
 static bool few_points_rise(const struct stretch *s, struct line line) {
     static const double least_share[MANY_POINTS] = {[3] = 1.0, [4] = 0.4, [5] = 0.2};
     double rise = s->y[s->count - 1] - s->y[0];
+    /* Three points always fit a line well enough, so compare their two slopes. */
+    if (s->count == 3 &&
+        (s->y[2] - s->y[1]) * s->x[1] < FLATTENED_PACE * (s->y[1] - s->y[0]) * (s->x[2] - s->x[1]))
+        return false;
+    size_t rising = 1;
     for (size_t i = 1; i < s->count; i++) {
-        double gap = s->x[i] - s->x[i - 1];
-        if (gap > 0.9 * length_of(s) || s->y[i] - s->y[i - 1] <= FLATTENED_PACE * line.slope * gap)
+        double gap = s->x[i] - s->x[i - 1], step = s->y[i] - s->y[i - 1];
+        bool rose = step > FLATTENED_PACE * line.slope * gap;
+        /* A collection hard on the heels of another finds the same heap, and counts for nothing. */
+        bool repeat = gap < length_of(s) / 12 && step > -rise / 12;
+        if (gap > 0.9 * length_of(s) || !(rose || repeat))
             return false;
+        rising += rose;
     }
-    return s->share >= 0.5 && rise >= least_share[s->count] * s->y[0];
+    return s->share >= 0.3 && rising >= 3 && rise >= least_share[rising] * s->y[0] * (s->share < 0.5 ? 2 : 1);
 }
 
 static bool stands_out(const struct stretch *s, struct line line) {
@@ -261,7 +281,8 @@ static bool find_rise(const struct vms_point *points, size_t count, struct vms_t
         const struct vms_point *bend = s.count >= MANY_POINTS ? where_it_flattens(&s) : NULL;
         if (bend) {
             untried = (size_t)(bend - points);
-        } else if (stands_out(&s, line) && reaches_new_ground(&s, line, points, first) && !is_two_steps(&s)) {
+        } else if (stands_out(&s, line) && reaches_new_ground(&s, line, points, first) && !is_two_steps(&s) &&
+                   !(count < 2 * MANY_POINTS && ends_flat(&s, line))) {
             *trend = describe(&s, line, points + first, end);
             return true;
         }
@@ -297,15 +318,35 @@ static bool has_settled(const struct vms_point *points, size_t count) {
     return end - before < LEAST_RISE_BYTES / 2 || end - before < before * LEAST_RISE_SHARE / 2;
 }
 
+double vms_median_size(const struct vms_point *points, size_t count) {
+    double sizes[VMS_FLOOR_SLICES];
+    for (size_t i = 0; i < count; i++)
+        sizes[i] = (double)points[i].bytes;
+    return median(sizes, count);
+}
+
+/* A rise too slight or noisy to call a leak is still no proof that there is none. Whether the end climbs,
+ * part by part, above all that went before. */
+static bool still_climbs(const struct vms_point *points, size_t count) {
+    size_t part = count / (count < 4 * MANY_POINTS ? 3 : 6);
+    if (part < 2)
+        return false;
+    const struct vms_point *last = points + count - part;
+    double low = vms_median_size(last - 2 * part, part), middle = vms_median_size(last - part, part);
+    double high = vms_median_size(last, part), least = (high - low) / 5;
+    return is_large(high - low, low / 2) && middle - low >= least && high - middle >= least &&
+           high > high_water(points, count - part);
+}
+
 struct vms_trend vms_trend_of(const struct vms_point *points, size_t count) {
     if (count < 3)
         return (struct vms_trend){.shape = VMS_SHAPE_UNKNOWN};
     struct vms_trend trend;
     double least = (double)lowest(points, count)->bytes;
     double greatest = fmax(high_water(points, count), (double)points[count - 1].bytes);
-    if (!is_large(greatest - least, least))
-        return (struct vms_trend){.shape = VMS_SHAPE_LEVEL};
-    if (find_rise(points, count, &trend) || find_rising_troughs(points, count, &trend))
+    bool varies = is_large(greatest - least, least);
+    if (varies && (find_rise(points, count, &trend) || find_rising_troughs(points, count, &trend)))
         return trend;
-    return (struct vms_trend){.shape = has_settled(points, count) ? VMS_SHAPE_LEVEL : VMS_SHAPE_UNSETTLED};
+    bool level = (!varies || has_settled(points, count)) && !still_climbs(points, count);
+    return (struct vms_trend){.shape = level ? VMS_SHAPE_LEVEL : VMS_SHAPE_UNSETTLED};
 }

@@ -57,5 +57,7 @@ struct vms_trend {
 
 /* Points are in order of x, and at most VMS_FLOOR_SLICES. */
 struct vms_trend vms_trend_of(const struct vms_point *points, size_t count);
+/* Of one point or more. */
+double vms_median_size(const struct vms_point *points, size_t count);
 
 #endif

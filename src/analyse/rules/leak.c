@@ -34,8 +34,11 @@ static bool stacks_grew(const struct vms_inquiry *in) {
 }
 
 static bool heap_is_full(const struct vms_inquiry *in) {
+    const struct vms_squeeze *squeeze = &in->survey.squeeze;
+    const struct vms_point *top = &in->growth.trend.to;
     return vms_heap_ran_out(&in->survey) ||
-           (in->survey.squeeze.count > 0 && in->survey.squeeze.last >= in->growth.trend.to.event);
+           (squeeze->count > 0 &&
+            (squeeze->last >= top->event || squeeze->live_bytes >= top->bytes / 50 * 49));
 }
 
 static bool is_brief(const struct vms_inquiry *in) {
@@ -111,11 +114,11 @@ bool vms_find_leak(const struct vms_inquiry *in, struct vms_draft *draft) {
         draft->situation = "stacks";
     }
     if (few || brief) {
-        VMS_TELL(in, draft, " %s to be sure: warming up looks the same.",
-                 brief   ? "That is too short a time"
-                 : timed ? "That is too few collections"
-                         : "Without times, that is too few");
-        draft->finding.headline = "Memory may be leaking, but this log is too short to be sure.";
+        VMS_TELL(in, draft, " %s.",
+                 brief   ? "Over so short a time, warming up looks the same"
+                 : timed ? "Too few collections show it to be sure"
+                         : "Without times, that is too few to be sure");
+        draft->finding.headline = "Memory may be leaking, but this log shows too little to be sure.";
         return true;
     }
     draft->finding.severity = vms_known(left_ns) && left_ns < URGENT_NS ? VMS_CRITICAL : VMS_WARNING;

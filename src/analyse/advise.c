@@ -58,6 +58,10 @@ static double region_mb(const struct vms_inquiry *in) {
     return now > 0 && now < 32 ? fmin(4 * now, 32) : NAN;
 }
 
+static double half_region_mb(const struct vms_inquiry *in) {
+    return region_mb(in) / 2;
+}
+
 static double metaspace_mb(const struct vms_inquiry *in) {
     return round_mb(2 * peak(in, VMS_METASPACE_AFTER));
 }
@@ -74,7 +78,14 @@ static double growth_percent(const struct vms_inquiry *in) {
 }
 
 static double grown_goal_mb(const struct vms_inquiry *in) {
-    return round_mb(fmax(peak(in, VMS_LIVE), 4.0 * VMS_MB) * (1 + growth_percent(in) / 100));
+    const struct vms_floor *live = &in->survey.live;
+    if (live->count == 0)
+        return NAN;
+    /* Of the last half: a cycle that is slow to mark counts far more as live than is. */
+    size_t half = live->count / 2;
+    double usual = vms_median_size(live->points + half, live->count - half),
+           growth = growth_percent(in) / 100;
+    return isnan(growth) ? NAN : round_mb(fmax(usual * (1 + growth), 4.0 * VMS_MB * growth));
 }
 
 /* Each gives NAN where the log cannot. */
@@ -88,6 +99,7 @@ static const struct value {
     {"three_young_mb", three_young_mb},
     {"heap_with_young_mb", heap_with_young_mb},
     {"region_mb", region_mb},
+    {"half_region_mb", half_region_mb},
     {"metaspace_mb", metaspace_mb},
     {"growth_percent", growth_percent},
     {"grown_goal_mb", grown_goal_mb},
@@ -107,14 +119,14 @@ static const struct vms_advice for_any_runtime[] = {
     {"large-objects", NULL, NULL, "Reuse large arrays, or split them into smaller pieces."},
     {"young-too-small", NULL, NULL, "Make the young generation four times as large, at that cost in memory."},
     {"starved", NULL, NULL,
-     "Look at the machine at that moment: CPU throttling (throttled_usec in the cgroup's cpu.stat), swapping "
-     "(vmstat) and a busy disk under the log. Collector flags will not help."},
+     "Look for CPU throttling (the cgroup's cpu.stat), swapping (vmstat) or a busy disk under the log. "
+     "Collector flags will not help."},
     {"high-overhead", NULL, NULL,
      "Allocate less, or give the heap more room so that it is collected less often."},
     {"long-pause", NULL, NULL, "Keep fewer objects alive: a pause grows with their number."},
     {"too-little-data", "died", NULL, "Log it again with the higher limit: a leak will fill that too."},
-    {"too-little-data", "live", NULL,
-     "Log a longer run under steady load, until several old collections have run."},
+    {"too-little-data", "unsettled", NULL, "Log a longer run under steady load: only a leak keeps rising."},
+    {"too-little-data", "live", NULL, "Log six or more collections of the whole heap under steady load."},
     {"too-little-data", NULL, NULL, "Log a few minutes or more under real load."},
     {NULL, NULL, NULL, "Give the heap more room, or allocate less."},
 };

@@ -10,7 +10,7 @@ static const int64_t LEAST_CPU_WAIT_NS = 100 * VMS_MS;
 struct walk {
     const struct vms_stream *stream;
     struct vms_survey *survey;
-    int64_t after_bytes, stall_end_ns;
+    int64_t middle_ns, after_bytes, stall_end_ns;
     /* As of the previous old collection; and the time in pauses up to it. */
     int64_t old_live_bytes, old_end_ns, old_paused_ns;
     struct vms_squeeze run;
@@ -144,6 +144,8 @@ VMS_INLINE void visit(struct walk *walk, const struct vms_event *event, size_t i
         join(&survey->flagged[__builtin_ctz(flags)], event, pause_ns);
     if (event->type & VMS_PAUSE_AND_COLLECTION) {
         join(event->kind == VMS_YOUNG ? &survey->young : &survey->old, event, pause_ns);
+        if (event->kind == VMS_YOUNG && event->start_ns >= walk->middle_ns)
+            survey->late_young_ns = vms_add(survey->late_young_ns, pause_ns);
         if (pause_ns >= VMS_FELT_PAUSE_NS)
             visit_long_pause(walk, event);
         if (vms_is_old(event) && vms_is_collection(event))
@@ -169,6 +171,7 @@ void vms_survey_of(const struct vms_stats *stats, struct vms_survey *survey) {
 
     struct walk walk = {.stream = stream,
                         .survey = survey,
+                        .middle_ns = stats->span_ns > 0 ? stats->start_ns + stats->span_ns / 2 : INT64_MAX,
                         .after_bytes = VMS_ABSENT,
                         .stall_end_ns = VMS_ABSENT,
                         .old_live_bytes = VMS_ABSENT};

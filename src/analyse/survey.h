@@ -31,6 +31,7 @@ struct vms_survey {
     /* The first two time pauses; the others, what their names say. */
     struct vms_group young, old, felt_pauses, cpu_waits, stalls, bridges;
     struct vms_group flagged[16]; /* By the bit of enum vms_flag; they time pauses. */
+    int64_t late_young_ns;        /* Young pauses in the second half of the log. */
     int64_t stalled_ns;           /* While any thread was stalled. */
 
     /* What young collections added to the heap, in all and up to the last old one; and what old ones freed.

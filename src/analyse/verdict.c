@@ -28,8 +28,8 @@ static void tell_of_heap(const struct vms_inquiry *in, const char **detail) {
     if (in->growth.trend.shape != VMS_SHAPE_LEVEL || in->found[VMS_RAN_OUT] || in->found[VMS_HEAP_PRESSURE] ||
         vms_is_brief(in))
         return;
-    vms_append(in->arena, detail, " No sign of a leak: the %s is not rising at the end of the log.",
-               in->growth.by_bound ? "heap after collections" : "live heap");
+    vms_append(in->arena, detail, " No sign of a leak%s.",
+               in->stats->span_ns > 0 && in->stats->span_ns < VMS_MINUTE ? " in this short log" : "");
 }
 
 static void tell_of_other_stops(const struct vms_inquiry *in, const char **detail) {

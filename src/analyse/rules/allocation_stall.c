@@ -11,23 +11,19 @@ bool vms_find_allocation_stall(const struct vms_inquiry *in, struct vms_draft *d
                                                    outrun->worst->flags & VMS_EVACUATION_FAILED)))
         return false;
     if (group == stalls)
-        VMS_TELL(in, draft, "Threads waited for the collector to free memory %s time%s, for up to %s (%s).",
-                 VMS_NUMBER(count), vms_plural(count), VMS_TIME(group->worst_ns),
-                 VMS_PLACE(in, group->worst));
+        VMS_TELL(in, draft, "Threads waited for memory %s time%s, outside pauses,", VMS_NUMBER(count),
+                 vms_plural(count));
     else
-        VMS_TELL(in, draft,
-                 "Allocation outran %s collection%s, which had to finish with the program stopped, for up to "
-                 "%s (%s).",
-                 VMS_NUMBER(count), vms_plural(count), VMS_TIME(group->worst_ns),
-                 VMS_PLACE(in, group->worst));
-    if (group == stalls)
-        VMS_TELL(in, draft, " The figures for pauses leave these waits out.");
+        VMS_TELL(in, draft, "Allocation outran %s collection%s, which had to finish in a pause,",
+                 VMS_NUMBER(count), vms_plural(count));
+    VMS_TELL(in, draft, " for %s%s (%s).", count > 1 ? "up to " : "", VMS_TIME(group->worst_ns),
+             VMS_PLACE(in, group->worst));
     vms_cite(draft, "count", count);
     vms_cite_ms(draft, "total_ms", group->total_ns);
     vms_cite_ms(draft, "longest_ms", group->worst_ns);
     vms_mark_group(draft, group);
     bool felt = group->worst_ns >= VMS_FELT_PAUSE_NS || (count >= 3 && group->worst_ns >= FELT_STALL_NS) ||
-                vms_share_of_log(in, group->total_ns) >= 0.01;
+                (!vms_is_brief(in) && vms_share_of_log(in, group->total_ns) >= 0.01);
     draft->finding.severity = felt ? VMS_WARNING : VMS_INFO;
     draft->finding.headline = "The program allocates faster than the collector can free.";
     vms_blame(in, draft, VMS_HEAP_PRESSURE);

@@ -1,6 +1,23 @@
 /* evacuation-failure: a collection had nowhere to put the objects that survived it. */
 #include "analyse/rules/rule.h"
 
+static bool full_collection_follows(const struct vms_stream *stream, const struct vms_event *failure) {
+    unsigned other_causes = VMS_EXPLICIT | VMS_DIAGNOSTIC | VMS_LIFECYCLE | VMS_FOR_METASPACE;
+    for (const struct vms_event *event = failure; event < stream->events.items + stream->events.count;
+         event++)
+        if (event->kind == VMS_FULL && !(event->flags & other_causes))
+            return true;
+    return false;
+}
+
+/* A collector that leaves such objects where they lie can recover at no cost that anyone notices. */
+static bool did_harm(const struct vms_inquiry *in, const struct vms_group *group, int64_t count) {
+    /* Where ordinary pauses are as long, the failure is not what made this one long. */
+    return group->worst_ns >= vms_max(VMS_FELT_PAUSE_NS, in->stats->pause.p90_ns) ||
+           full_collection_follows(in->stream, group->first) ||
+           (count >= 3 && !(vms_share_of_log(in, group->total_ns) < 0.01));
+}
+
 bool vms_find_evacuation_failure(const struct vms_inquiry *in, struct vms_draft *draft) {
     const struct vms_group *group = vms_flagged(&in->survey, VMS_EVACUATION_FAILED);
     if (group->events == 0)
@@ -15,8 +32,7 @@ bool vms_find_evacuation_failure(const struct vms_inquiry *in, struct vms_draft 
     vms_cite(draft, "collections", count);
     vms_cite_ms(draft, "longest_ms", group->worst_ns > 0 ? group->worst_ns : VMS_ABSENT);
     vms_mark_group(draft, group);
-    bool got_off_lightly = count < 3 && group->worst_ns < VMS_FELT_PAUSE_NS && in->survey.old.full == 0;
-    draft->finding.severity = got_off_lightly ? VMS_INFO : VMS_WARNING;
+    draft->finding.severity = did_harm(in, group, count) ? VMS_WARNING : VMS_INFO;
     draft->finding.headline = "The heap ran out of free space during collections.";
     vms_blame(in, draft, VMS_HEAP_PRESSURE);
     vms_blame(in, draft, VMS_RAN_OUT);

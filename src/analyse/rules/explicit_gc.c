@@ -16,6 +16,7 @@ bool vms_find_explicit_gc(const struct vms_inquiry *in, struct vms_draft *draft)
     vms_cite(draft, "collections", requests);
     vms_tell_cost(in, draft, group);
     vms_mark_group(draft, group);
+    draft->situation = group->full > 0 ? "full" : NULL;
     bool harmless = vms_per_second(in, requests) < 1.0 / 60 && group->worst_ns < VMS_FELT_PAUSE_NS;
     draft->finding.severity = harmless ? VMS_INFO : VMS_WARNING;
     draft->finding.headline = "The program is forcing collections.";

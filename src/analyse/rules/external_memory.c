@@ -28,9 +28,11 @@ bool vms_find_external_memory(const struct vms_inquiry *in, struct vms_draft *dr
     const struct vms_group *unprompted = &in->survey.unprompted;
     int64_t all = in->survey.old.old, count = named->old;
     if (count >= LEAST_NAMED && (double)count > 0.3 * (double)all) {
-        VMS_TELL(in, draft,
-                 "Memory held outside the heap set off %s of %s old collections (the first at %s).",
-                 VMS_NUMBER(count), VMS_NUMBER(all), VMS_PLACE(in, named->first));
+        VMS_TELL(in, draft, "Memory held outside the heap set off %s of %s old collections",
+                 VMS_NUMBER(count), VMS_NUMBER(all));
+        if (named->young > 0)
+            VMS_TELL(in, draft, " and %s young one%s", VMS_NUMBER(named->young), vms_plural(named->young));
+        VMS_TELL(in, draft, " (the first at %s).", VMS_PLACE(in, named->first));
         vms_tell_cost(in, draft, named);
     } else if (is_implied(in, unprompted->old + named->old)) {
         group = unprompted;

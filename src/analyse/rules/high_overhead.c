@@ -55,7 +55,9 @@ static double tell_whole_log(const struct vms_inquiry *in, struct vms_draft *dra
             vms_cite_ms(draft, costs[i].key, costs[i].ns);
         }
     }
-    VMS_TELL(in, draft, ". No log shows all of the cost.");
+    /* The statistics count them, and would otherwise seem to disagree. */
+    bool left_out = in->stats->pause.total_ns - pause_ns > pause_ns / 100;
+    VMS_TELL(in, draft, left_out ? ", apart from start-up, exit and snapshots." : ".");
     vms_cite_ratio(draft, "share", share);
     vms_cite_ratio(draft, "cpu_share", cpu_share);
     vms_cite_ms(draft, "pause_total_ms", pause_ns);
@@ -137,5 +139,7 @@ bool vms_find_high_overhead(const struct vms_inquiry *in, struct vms_draft *draf
     draft->finding.headline = span_ns < VMS_SECOND ? "GC is costly here, but the log covers under a second."
                                                    : "GC is taking a large share of the time.";
     find_cause(in, draft);
+    if (!draft->finding.caused_by)
+        VMS_TELL(in, draft, " No log shows all of the cost.");
     return true;
 }

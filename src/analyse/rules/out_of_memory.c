@@ -23,7 +23,8 @@ static void tell_last_collection(const struct vms_inquiry *in, struct vms_draft 
                                  const struct vms_event *last) {
     int64_t before = vms_fact(in->stream, last, VMS_HEAP_BEFORE);
     int64_t after = vms_fact(in->stream, last, VMS_HEAP_AFTER), freed = vms_max(before - after, 0);
-    VMS_TELL(in, draft, " Its last %scollection (%s)", vms_is_old(last) ? "full " : "", VMS_PLACE(in, last));
+    VMS_TELL(in, draft, " Its last %scollection (%s)", last->kind == VMS_FULL ? "full " : "",
+             VMS_PLACE(in, last));
     if (vms_is_pause(last))
         VMS_TELL(in, draft, " took %s and", VMS_TIME(last->duration_ns));
     if (freed == 0)
@@ -31,8 +32,7 @@ static void tell_last_collection(const struct vms_inquiry *in, struct vms_draft 
     else
         VMS_TELL(in, draft, " freed %s of %s", VMS_SIZE(freed), VMS_SIZE(before));
     bool in_use = vms_is_old(last) && freed < before / 10;
-    VMS_TELL(in, draft,
-             in_use ? ": the heap was at its limit, and full of objects that the program still held." : ".");
+    VMS_TELL(in, draft, in_use ? ": the heap was full of objects still in use." : ".");
     vms_cite(draft, "heap_before_bytes", before);
     vms_cite(draft, "heap_after_bytes", after);
     draft->finding.first = last;

@@ -7,8 +7,7 @@ bool vms_find_starved(const struct vms_inquiry *in, struct vms_draft *draft) {
         return false;
     int64_t real_ns = vms_fact(in->stream, waits->worst, VMS_REAL_NS), cpu_ns = real_ns - waits->worst_ns;
     VMS_TELL(in, draft,
-             "A pause of %s (%s) used %s%s CPU time: for the rest, the collector was waiting for a CPU, "
-             "for swap or for a disk.",
+             "A pause of %s (%s) used %s%s CPU time: the rest was spent waiting for a CPU, swap or a disk.",
              VMS_TIME(waits->worst->duration_ns), VMS_PLACE(in, waits->worst),
              cpu_ns ? VMS_TIME(cpu_ns) : "almost no", cpu_ns ? " of" : "");
     if (waits->events > 1)

@@ -36,14 +36,12 @@ static void tell_of_heap(const struct vms_inquiry *in, struct vms_draft *draft) 
         return;
     const struct vms_range *live = &in->stats->sizes[VMS_LIVE];
     if (shape == VMS_SHAPE_UNSETTLED)
-        VMS_TELL(
-            in, draft,
-            " The live heap grew to %s, but not steadily or for long enough to tell a leak from warming up "
-            "or a rise in load.",
-            VMS_SIZE(live->max));
-    else if (live->count == 0)
         VMS_TELL(in, draft,
-                 " No collection here gives the live heap, so there is no telling whether it grows.");
+                 " The live heap grew to %s, but too briefly or unevenly to tell a leak from warming up or "
+                 "more load.",
+                 VMS_SIZE(live->max));
+    else if (live->count == 0)
+        VMS_TELL(in, draft, " No collection here shows whether the live heap grows.");
     else if (live->count >= 3)
         VMS_TELL(
             in, draft,
@@ -52,12 +50,12 @@ static void tell_of_heap(const struct vms_inquiry *in, struct vms_draft *draft) 
         VMS_TELL(in, draft, " Only %s collection%s the live heap: too few to tell whether it grows.",
                  VMS_NUMBER(live->count), live->count == 1 ? " gives" : "s give");
     const struct vms_floor *after = &in->survey.after;
-    if (shape == VMS_SHAPE_UNKNOWN && after->count >= 2 &&
+    if (shape == VMS_SHAPE_UNKNOWN && !in->found[VMS_RAN_OUT] && after->count >= 2 &&
         after->points[after->count - 1].bytes >= 2 * after->points[0].bytes + 16 * VMS_MB)
-        VMS_TELL(in, draft, " The heap did grow to %s, but that may be garbage that has yet to be collected.",
+        VMS_TELL(in, draft, " The heap grew to %s, but that may be garbage.",
                  VMS_SIZE(after->points[after->count - 1].bytes));
     vms_cite(draft, "live_collections", live->count);
-    draft->situation = "live";
+    draft->situation = shape == VMS_SHAPE_UNSETTLED ? "unsettled" : "live";
     if (in->stream->gaps & VMS_LACKS_SIZES)
         tell_remedy(in, draft, VMS_LACKS_SIZES);
     if (!draft->finding.headline)

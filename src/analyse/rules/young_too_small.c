@@ -25,6 +25,9 @@ bool vms_find_young_too_small(const struct vms_inquiry *in, struct vms_draft *dr
     double share = vms_share_of_log(in, young->total_ns), died = share_that_died(&in->survey);
     if (young->young < LEAST_COLLECTIONS || !(share > COSTLY_SHARE) || vms_is_brief(in))
         return false;
+    /* A young generation starts small, and the runtime may have grown it out of the trouble. */
+    if (2 * vms_share_of_log(in, in->survey.late_young_ns) <= COSTLY_SHARE)
+        return false;
     /* These make young collections frequent whatever their room. */
     const struct vms_survey *survey = &in->survey;
     int64_t forced = vms_flagged(survey, VMS_EXPLICIT)->young + vms_flagged(survey, VMS_FOR_EXTERNAL)->young +
@@ -43,7 +46,6 @@ bool vms_find_young_too_small(const struct vms_inquiry *in, struct vms_draft *dr
                  VMS_SHARE(died));
     else
         VMS_TELL(in, draft, " and the heap did not grow, so what they kept soon died.");
-    VMS_TELL(in, draft, " With more room, less of it would be copied.");
     vms_cite(draft, "collections", young->young);
     vms_cite_ratio(draft, "young_share", share);
     vms_cite_ratio(draft, "died_share", died);

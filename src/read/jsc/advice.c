@@ -20,7 +20,6 @@ const struct vms_advice vms_jsc_advice[] = {
     {"long-pause", NULL, NULL,
      "Keep fewer objects alive (typed arrays need no marking), and give the process a second CPU, so that "
      "marking can run beside it."},
-    {"too-little-data", "live", NULL,
-     "Log a longer run under steady load, until six or more FullCollection cycles have run."},
+    {"too-little-data", "live", NULL, "Log six or more FullCollection cycles under steady load."},
     {0},
 };

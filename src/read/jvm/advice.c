@@ -3,7 +3,8 @@
 
 #include <stddef.h>
 
-#define WHERE "(on java's command line or in JAVA_TOOL_OPTIONS)"
+/* Not JAVA_TOOL_OPTIONS: a size on the command line overrides it, and a second collector stops the JVM. */
+#define WHERE "on java's command line"
 #define HEAP "-Xmx{roomy_heap_mb}m " WHERE
 #define METASPACE_FULL                                                                                       \
     "Raise or remove -XX:MaxMetaspaceSize (before Java 8, -XX:MaxPermSize). If it fills again, classes are " \
@@ -12,8 +13,8 @@
 
 const struct vms_advice vms_jvm_advice[] = {
     {"leak", NULL, NULL,
-     "Run jcmd PID GC.class_histogram twice, some minutes apart, to see which classes grow; jcmd PID "
-     "GC.heap_dump FILE shows what holds them. Each stops the program for a full collection."},
+     "Run jcmd PID GC.class_histogram twice, minutes apart, to see which classes grow; GC.heap_dump shows "
+     "what holds them. Each forces a full collection."},
     {"out-of-memory", "metaspace", NULL, METASPACE_FULL},
     {"out-of-memory", "external", NULL,
      "Reuse direct buffers, or raise -XX:MaxDirectMemorySize. Do not set -XX:+DisableExplicitGC: it delays "
@@ -36,7 +37,7 @@ const struct vms_advice vms_jvm_advice[] = {
      "Set -XX:MetaspaceSize=256m " WHERE
      ", which costs nothing until it is used. If it keeps growing, jcmd PID "
      "VM.classloader_stats shows which loaders pile up."},
-    {"explicit-gc", NULL, "G1",
+    {"explicit-gc", "full", "G1",
      "Remove the calls to System.gc(). If a library makes them, -XX:+ExplicitGCInvokesConcurrent " WHERE
      " shortens their pauses, and -XX:+DisableExplicitGC ignores them, but then direct buffers are freed "
      "later."},
@@ -45,8 +46,8 @@ const struct vms_advice vms_jvm_advice[] = {
      "; direct buffers are then freed later."},
     {"large-objects", NULL, NULL,
      "Set -XX:G1HeapRegionSize={region_mb}m " WHERE
-     ", since objects of half a region or more count as large; the heap should still hold dozens of regions. "
-     "Or split or reuse the large arrays."},
+     ", so that only objects of {half_region_mb} MB or more count as large. If yours are larger, raise it "
+     "further while the heap holds dozens of regions, or split or reuse them."},
     {"large-objects", NULL, NULL,
      "Split or reuse the large arrays. With G1, you can instead raise -XX:G1HeapRegionSize (up to 32m) past "
      "twice their size."},
@@ -75,17 +76,16 @@ const struct vms_advice vms_jvm_advice[] = {
      "G1 stops for a full collection when it runs out of room or is asked to. Unless it was asked, set " HEAP
      "."},
     {"long-pause", NULL, "G1",
-     "Lower -XX:MaxGCPauseMillis (200 by default) for shorter, more frequent pauses, or try -XX:+UseZGC, "
-     "which "
-     "needs more memory and CPU."},
+     "Lower -XX:MaxGCPauseMillis (200 by default) for shorter, more frequent pauses. From Java 15, try "
+     "-XX:+UseZGC, which needs more memory and CPU."},
     {"long-pause", NULL, "Z",
      "This collector's pauses should be far shorter: check for CPU throttling and swap."},
     {"long-pause", NULL, "Shenandoah", "Set " HEAP ", so that cycles finish while the program runs."},
     {"long-pause", NULL, NULL,
-     "Try -XX:+UseG1GC or -XX:+UseZGC in place of the present collector " WHERE
-     ". They do most of the work while the program runs, for more CPU and memory."},
+     "Replace the collector " WHERE
+     " with -XX:+UseG1GC or, from Java 15, -XX:+UseZGC. They pause less, for more CPU and memory."},
     {"too-little-data", "live", NULL,
-     "Log a longer run under steady load, until six or more old or mixed collections have run; or compare "
-     "the totals of jcmd PID GC.class_histogram some minutes apart."},
+     "Log six or more old collections under steady load, or compare the totals of jcmd PID "
+     "GC.class_histogram minutes apart."},
     {0},
 };

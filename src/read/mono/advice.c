@@ -11,6 +11,8 @@ const struct vms_advice vms_mono_advice[] = {
      "Raise or remove max-heap-size in MONO_GC_PARAMS, or hold less data at once."},
     {"heap-pressure", NULL, NULL,
      "Raise max-heap-size and soft-heap-limit in MONO_GC_PARAMS to {heap_mb}m, at that cost in memory."},
+    {"evacuation-failure", NULL, NULL,
+     "Raise or remove max-heap-size in MONO_GC_PARAMS. If none is set, pin fewer objects."},
     {"explicit-gc", NULL, NULL,
      "Remove the calls to GC.Collect(). On Android the runtime also makes them when Java references run "
      "short: "

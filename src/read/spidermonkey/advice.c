@@ -23,7 +23,7 @@ const struct vms_advice vms_spidermonkey_advice[] = {
      "alive. "
      "vmscope phases shows where the time goes."},
     {"too-little-data", "live", NULL,
-     "Only a Firefox profile gives the heap after a collection. Elsewhere, compare two heap snapshots taken "
-     "some minutes apart."},
+     "Compare two heap snapshots taken minutes apart: in Firefox with the Memory tool, in GJS with "
+     "System.dumpHeap()."},
     {0},
 };

@@ -3,8 +3,8 @@
 
 #include <stddef.h>
 
-#define OLD_SPACE "--max-old-space-size={heap_mb} (on node's command line or in NODE_OPTIONS)"
-#define PROFILE "find what allocates most with allocation sampling in Chrome DevTools (node --inspect)"
+#define OLD_SPACE "--max-old-space-size={heap_mb} (NODE_OPTIONS takes it)"
+#define PROFILE "use allocation sampling in Chrome DevTools (node --inspect)"
 
 const struct vms_advice vms_v8_advice[] = {
     {"leak", NULL, NULL,
@@ -35,16 +35,14 @@ const struct vms_advice vms_v8_advice[] = {
      "their size. Heap flags will not help."},
     {"young-too-small", "roomy", NULL,
      "The semi-space is large already, so more will do little. Work in smaller batches, so that objects die "
-     "sooner, and " PROFILE "."},
+     "sooner; to find them, " PROFILE "."},
     {"young-too-small", NULL, NULL,
-     "Set --max-semi-space-size={young_mb} (on node's command line or in NODE_OPTIONS). It costs up to "
+     "Set --max-semi-space-size={young_mb} (NODE_OPTIONS takes it). It costs up to "
      "{three_young_mb} MB for each process or worker."},
     {"high-overhead", "young", NULL,
-     "Allocate less: " PROFILE
-     ". More room for young objects helps only if they die young, which this log does "
-     "not show."},
+     "Allocate less; to see where, " PROFILE ". This log does not show that a larger semi-space would help."},
     {"high-overhead", NULL, NULL,
-     "Keep fewer objects alive for seconds at a time (queues, caches, large batches): " PROFILE
+     "Keep fewer objects alive for seconds at a time (queues, caches, large batches); to find them, " PROFILE
      ". If the heap is near --max-old-space-size, raise that."},
     {"long-pause", "costly young", NULL,
      "A young pause grows with what survives it: work in smaller batches, and check for CPU throttling."},
@@ -58,7 +56,6 @@ const struct vms_advice vms_v8_advice[] = {
     {"too-little-data", "crash", NULL,
      "Run it with node --trace-gc (NODE_OPTIONS refuses that flag), or under vmscope run, and read that "
      "log."},
-    {"too-little-data", "live", NULL,
-     "Log a longer run under steady load, until six or more Mark-Compact collections have run."},
+    {"too-little-data", "live", NULL, "Log six or more Mark-Compact collections under steady load."},
     {0},
 };

@@ -1,7 +1,7 @@
 // The verdict on real logs whose cause is known: see fixtures/findings/README.md.
 import assert from 'node:assert/strict';
 import test from 'node:test';
-import { fixture, output, summary } from '../support.js';
+import { fixture, output, scratchFile, summary } from '../support.js';
 
 const cases = [
   // log, outcome, the leading finding and its severity, a part of its advice
@@ -29,6 +29,13 @@ for (const [log, outcome, id, severity, advice] of cases) {
 
 test('a log of totals says that this is what it lacks', () => {
   assert.match(summary(fixture('jsc/phases/one-pid.txt')).findings[0].message, /gives only totals/);
+});
+
+test('the heap that a higher GOGC will need goes by the usual live heap, not a spike', () => {
+  const cycle = (n, live) => `gc ${n} @${(n / 100).toFixed(3)}s 20%: 0.1+2+0.1 ms clock, 0.2+1/2/1+0.2 ms cpu, ` +
+    `4->${live + 4}->${live} MB, 4 MB goal, 0 MB stacks, 0 MB globals, 2 P\n`;
+  const log = Array.from({ length: 200 }, (_, i) => cycle(i + 1, i === 150 ? 30 : 1)).join('');
+  assert.match(summary(scratchFile('go.log', log)).findings[0].advice, /GOGC=500 .* about 24 MB/);
 });
 
 test('the verdict comes before the statistics', () => {

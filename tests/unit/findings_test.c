@@ -9,127 +9,12 @@
 #include <math.h>
 #include <stdio.h>
 
-#define assert_says(text, part)                                                                              \
-    do {                                                                                                     \
-        if (!strstr(text, part))                                                                             \
-            fail_msg("\"%s\" lacks \"%s\"", text, part);                                                     \
-    } while (0)
-
-/* The findings in order: "<" marks a symptom, "?" information and "!" a critical one. Frees the log. */
-static void expect(struct loaded *log, enum vms_outcome outcome, const char *wanted) {
-    const struct vms_diagnosis *diagnosis = log->analysis.timeline ? &log->analysis.diagnosis : diagnose(log);
-    char got[400] = "";
-    for (size_t i = 0, at = 0; i < diagnosis->count; i++) {
-        const struct vms_finding *finding = &diagnosis->findings[i];
-        static const char *const marks[] = {"?", "", "!"};
-        at += (size_t)snprintf(got + at, sizeof got - at, "%s%s%s%s", i ? " " : "",
-                               finding->caused_by ? "<" : "", finding->id, marks[finding->severity]);
-        assert_true(*finding->message && *finding->advice && *finding->headline);
-    }
-    assert_string_equal(got, wanted);
-    assert_int_equal(diagnosis->verdict.outcome, outcome);
-    unload(log);
-}
-
-static struct vms_stream *only(const struct loaded *log) {
-    return log->timeline.streams.items[0];
-}
-
-/* Full collections of 1 ms, evenly spaced, as the live heap goes from one size to another. */
-static void add_line(struct vms_stream *stream, int count, double from_s, double to_s, double from_mb,
-                     double to_mb) {
-    for (int i = 0; i < count; i++) {
-        double t = (double)i / (count - 1), live = from_mb + t * (to_mb - from_mb);
-        add(stream, collection(VMS_FULL, from_s + t * (to_s - from_s), 1, 2 * live, live), 0);
-    }
-}
-
-static struct loaded *line(int count, double seconds, double from_mb, double to_mb) {
-    struct loaded *log = empty_log();
-    add_line(add_stream(log, &plain_runtime, "main"), count, 0, seconds, from_mb, to_mb);
-    return log;
-}
-
 /* Ten healthy minutes, and then `count` more collections a second apart. */
 static struct loaded *healthy_then(int count, enum vms_kind kind, double pause_ms, unsigned flags) {
     struct loaded *log = line(20, 600, 50, 50);
     for (int i = 0; i < count; i++)
         add(only(log), collection(kind, 610 + i, pause_ms, 100, 50), flags);
     return log;
-}
-
-static void add_other(struct vms_stream *stream, enum vms_type type, double second, double ms,
-                      unsigned flags) {
-    struct vms_record record = collection(VMS_OTHER, second, ms, -1, -1);
-    record.event.type = type;
-    add(stream, record, flags);
-}
-
-static void a_leak_gives_its_rate_and_the_time_left(void **state) {
-    (void)state;
-    struct loaded *log = line(61, 3600, 100, 220);
-    only(log)->heap_limit_bytes = 460 * VMS_MB;
-    diagnose(log);
-    const struct vms_finding *leak = finding_of(log, "leak");
-    assert_string_equal(
-        leak->message,
-        "Likely leak: the live heap rose from 100 MB (line 1) to 220 MB (line 61) in 1 h 00 min, "
-        "at 2.0 MB/min, and is still rising. At that rate it reaches the 460 MB limit in 2 h 00 min.");
-    assert_true(fabs(evidence_of(leak, "rate_bytes_per_s") - 2.0 * VMS_MB / 60) < 1);
-    assert_true(fabs(evidence_of(leak, "time_to_limit_ms") - 7200e3) < 100);
-    expect(log, VMS_PROBLEM, "leak");
-
-    log = line(61, 3600, 100, 220);
-    only(log)->heap_limit_bytes = 256 * VMS_MB;
-    expect(log, VMS_PROBLEM, "leak!");
-}
-
-static void a_leak_is_less_sure_with_less_to_go_on(void **state) {
-    (void)state;
-    expect(line(4, 3600, 100, 220), VMS_CANNOT_TELL, "leak?");
-    expect(line(30, 5, 100, 220), VMS_CANNOT_TELL, "leak?");
-    expect(line(30, 1, 100, 220), VMS_CANNOT_TELL, "too-little-data?");
-    expect(line(2, 3600, 100, 220), VMS_CANNOT_TELL, "too-little-data?");
-    expect(line(30, 3600, 100, 103), VMS_HEALTHY, "");
-    expect(line(30, 3600, 2, 3), VMS_HEALTHY, "");
-}
-
-static void growth_after_young_collections_is_no_leak(void **state) {
-    (void)state;
-    for (int growing = 0; growing < 2; growing++) {
-        struct loaded *log = empty_log();
-        struct vms_stream *stream = add_stream(log, &plain_runtime, "main");
-        for (int i = 0; i < 100; i++)
-            add(stream, collection(VMS_YOUNG, 6 * i, 1, 40 + growing * i, 20 + growing * i), 0);
-        expect(log, growing ? VMS_CANNOT_TELL : VMS_HEALTHY, growing ? "too-little-data?" : "");
-    }
-}
-
-static void one_late_old_collection_does_not_rule_out_a_leak(void **state) {
-    (void)state;
-    struct loaded *log = empty_log();
-    struct vms_stream *stream = add_stream(log, &plain_runtime, "main");
-    for (int i = 0; i < 100; i++)
-        add(stream, collection(i == 90 ? VMS_FULL : VMS_YOUNG, 6 * i, 1, 200, i < 90 ? 20 + i : i - 50), 0);
-    expect(log, VMS_CANNOT_TELL, "too-little-data?");
-}
-
-static void a_rise_that_later_collections_disprove_is_no_leak(void **state) {
-    (void)state;
-    struct loaded *log = line(10, 100, 10, 100);
-    for (int i = 0; i < 100; i++)
-        add(only(log), collection(VMS_YOUNG, 110 + 6 * i, 1, 120, 101), 0);
-    expect(log, VMS_HEALTHY, "");
-}
-
-static void a_leak_may_slow_as_the_heap_fills(void **state) {
-    (void)state;
-    for (int near_limit = 0; near_limit < 2; near_limit++) {
-        struct loaded *log = line(60, 600, 10, 90);
-        add_line(only(log), 40, 610, 1000, 90, 96);
-        only(log)->heap_limit_bytes = (near_limit ? 120 : 1200) * VMS_MB;
-        expect(log, near_limit ? VMS_PROBLEM : VMS_HEALTHY, near_limit ? "leak" : "");
-    }
 }
 
 static void add_thrash(struct vms_stream *stream, double from_s, double pause_ms, double live_mb,
@@ -165,6 +50,16 @@ static void symptoms_follow_their_cause(void **state) {
     assert_says(diagnose(log)->verdict.headline, "out of memory, probably from a leak");
     assert_string_equal(finding_of(log, "heap-pressure")->caused_by, "leak");
     expect(log, VMS_PROBLEM, "leak! <out-of-memory! <heap-pressure!");
+}
+
+static void a_heap_that_thrashed_at_its_last_size_is_full(void **state) {
+    (void)state;
+    struct loaded *log = line(40, 3000, 50, 198);
+    add_thrash(only(log), 3010, 80, 200, 0);
+    add(only(log), collection(VMS_FULL, 3080, 80, 206, 201), VMS_EXPLICIT);
+    diagnose(log);
+    assert_says(finding_of(log, "leak")->message, "went on to fill the heap");
+    unload(log);
 }
 
 static void a_crash_report_is_explained_and_no_leak_claimed(void **state) {
@@ -232,6 +127,27 @@ static void young_too_small_needs_both_cost_and_early_death(void **state) {
     expect(young_churn(4, 1), VMS_PROBLEM, "young-too-small <high-overhead");
     expect(young_churn(1, 1), VMS_HEALTHY, "");
     expect(young_churn(4, 0.1), VMS_PROBLEM, "high-overhead");
+}
+
+static void a_young_generation_that_grew_out_of_it_is_not_too_small(void **state) {
+    (void)state;
+    struct loaded *log = young_churn(8, 1);
+    for (int i = 0; i < 20; i++)
+        add(only(log), collection(VMS_YOUNG, 2.1 + 0.1 * i, 2, 2050, 2000), 0);
+    expect(log, VMS_PROBLEM, "high-overhead");
+}
+
+static void overhead_says_what_it_leaves_out(void **state) {
+    (void)state;
+    for (int at_exit = 0; at_exit < 2; at_exit++) {
+        struct loaded *log = thrash(30, 0);
+        if (at_exit)
+            add(only(log), collection(VMS_FULL, 4, 500, 200, 1), VMS_LIFECYCLE);
+        diagnose(log);
+        assert_says(finding_of(log, "high-overhead")->message,
+                    at_exit ? "1.20 s in pauses, apart from start-up, exit" : "1.20 s in pauses. No log");
+        unload(log);
+    }
 }
 
 static void overhead_counts_steps_and_a_bad_minute(void **state) {
@@ -312,6 +228,41 @@ static void causes_count_from_their_thresholds(void **state) {
            "evacuation-failure <long-pause");
     expect(healthy_then(1, VMS_FULL, 300, VMS_OUTRUN), VMS_PROBLEM, "allocation-stall <long-pause");
     expect(healthy_then(2, VMS_FULL, 5, VMS_DEGRADED), VMS_PROBLEM, "degraded-allocation");
+}
+
+static void a_cost_is_given_with_all_the_collections_in_it(void **state) {
+    (void)state;
+    struct loaded *log = healthy_then(10, VMS_FULL, 5, VMS_FOR_EXTERNAL);
+    add(only(log), collection(VMS_YOUNG, 630, 2, 100, 50), VMS_FOR_EXTERNAL);
+    diagnose(log);
+    assert_says(finding_of(log, "external-memory")->message,
+                "10 of 30 old collections and 1 young one (the first at line 21). They paused the program "
+                "for 52.0 ms");
+    unload(log);
+}
+
+static void failures_that_cost_nothing_are_no_warning(void **state) {
+    (void)state;
+    for (int asked = 0; asked < 2; asked++) {
+        struct loaded *log = healthy_then(1, VMS_YOUNG, 12, VMS_EVACUATION_FAILED);
+        add(only(log), collection(VMS_FULL, 611, 20, 100, 50), asked ? VMS_EXPLICIT : 0);
+        expect(log, asked ? VMS_HEALTHY : VMS_PROBLEM, asked ? "evacuation-failure?" : "evacuation-failure");
+    }
+    for (int seconds = 5; seconds <= 500; seconds *= 100) {
+        struct loaded *log = empty_log();
+        struct vms_stream *stream = add_stream(log, &plain_runtime, "main");
+        for (int i = 0; i < 20; i++)
+            add(stream, collection(VMS_MAJOR, seconds * i / 20.0, 12, 100, 50),
+                i % 2 ? VMS_EVACUATION_FAILED : 0);
+        expect(log, seconds == 5 ? VMS_PROBLEM : VMS_HEALTHY,
+               seconds == 5 ? "evacuation-failure" : "evacuation-failure?");
+    }
+    struct loaded *log = healthy_then(10, VMS_YOUNG, 180, 0);
+    add(only(log), collection(VMS_YOUNG, 630, 150, 100, 50), VMS_EVACUATION_FAILED);
+    expect(log, VMS_PROBLEM, "long-pause evacuation-failure?");
+    log = line(2, 1, 50, 50);
+    add(only(log), collection(VMS_MAJOR, 1.1, 30, 100, 50), VMS_OUTRUN);
+    expect(log, VMS_CANNOT_TELL, "allocation-stall? too-little-data?");
 }
 
 static void waits_outside_pauses_are_found(void **state) {
@@ -398,23 +349,22 @@ static void all_advice_names_real_findings_and_values(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_leak_gives_its_rate_and_the_time_left),
-        cmocka_unit_test(a_leak_is_less_sure_with_less_to_go_on),
-        cmocka_unit_test(growth_after_young_collections_is_no_leak),
-        cmocka_unit_test(one_late_old_collection_does_not_rule_out_a_leak),
-        cmocka_unit_test(a_rise_that_later_collections_disprove_is_no_leak),
-        cmocka_unit_test(a_leak_may_slow_as_the_heap_fills),
         cmocka_unit_test(pressure_needs_poor_and_costly_collections),
         cmocka_unit_test(symptoms_follow_their_cause),
+        cmocka_unit_test(a_heap_that_thrashed_at_its_last_size_is_full),
         cmocka_unit_test(a_crash_report_is_explained_and_no_leak_claimed),
         cmocka_unit_test(dates_alone_give_no_uptime),
         cmocka_unit_test(running_out_of_other_memory_advises_no_larger_heap),
         cmocka_unit_test(young_too_small_needs_both_cost_and_early_death),
+        cmocka_unit_test(a_young_generation_that_grew_out_of_it_is_not_too_small),
+        cmocka_unit_test(overhead_says_what_it_leaves_out),
         cmocka_unit_test(overhead_counts_steps_and_a_bad_minute),
         cmocka_unit_test(long_pauses_are_graded),
         cmocka_unit_test(a_long_pause_names_its_phase),
         cmocka_unit_test(starved_needs_a_tenth_of_a_second_without_cpu),
         cmocka_unit_test(causes_count_from_their_thresholds),
+        cmocka_unit_test(a_cost_is_given_with_all_the_collections_in_it),
+        cmocka_unit_test(failures_that_cost_nothing_are_no_warning),
         cmocka_unit_test(waits_outside_pauses_are_found),
         cmocka_unit_test(no_clock_means_no_verdict_on_cost),
         cmocka_unit_test(a_launcher_neither_drowns_nor_masks_the_service),

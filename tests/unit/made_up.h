@@ -4,6 +4,7 @@
 
 #include "support.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static const struct vms_runtime plain_runtime = {.id = "plain", .title = "Plain"};
@@ -62,6 +63,54 @@ static inline double evidence_of(const struct vms_finding *finding, const char *
             return finding->evidence[i].value;
     fail_msg("%s has no evidence %s", finding->id, key);
     return 0;
+}
+
+#define assert_says(text, part)                                                                              \
+    do {                                                                                                     \
+        if (!strstr(text, part))                                                                             \
+            fail_msg("\"%s\" lacks \"%s\"", text, part);                                                     \
+    } while (0)
+
+/* The findings in order: "<" marks a symptom, "?" information and "!" a critical one. Frees the log. */
+static inline void expect(struct loaded *log, enum vms_outcome outcome, const char *wanted) {
+    const struct vms_diagnosis *diagnosis = log->analysis.timeline ? &log->analysis.diagnosis : diagnose(log);
+    char got[400] = "";
+    for (size_t i = 0, at = 0; i < diagnosis->count; i++) {
+        const struct vms_finding *finding = &diagnosis->findings[i];
+        static const char *const marks[] = {"?", "", "!"};
+        at += (size_t)snprintf(got + at, sizeof got - at, "%s%s%s%s", i ? " " : "",
+                               finding->caused_by ? "<" : "", finding->id, marks[finding->severity]);
+        assert_true(*finding->message && *finding->advice && *finding->headline);
+    }
+    assert_string_equal(got, wanted);
+    assert_int_equal(diagnosis->verdict.outcome, outcome);
+    unload(log);
+}
+
+static inline struct vms_stream *only(const struct loaded *log) {
+    return log->timeline.streams.items[0];
+}
+
+/* Full collections of 1 ms, evenly spaced, as the live heap goes from one size to another. */
+static inline void add_line(struct vms_stream *stream, int count, double from_s, double to_s, double from_mb,
+                            double to_mb) {
+    for (int i = 0; i < count; i++) {
+        double t = (double)i / (count - 1), live = from_mb + t * (to_mb - from_mb);
+        add(stream, collection(VMS_FULL, from_s + t * (to_s - from_s), 1, 2 * live, live), 0);
+    }
+}
+
+static inline struct loaded *line(int count, double seconds, double from_mb, double to_mb) {
+    struct loaded *log = empty_log();
+    add_line(add_stream(log, &plain_runtime, "main"), count, 0, seconds, from_mb, to_mb);
+    return log;
+}
+
+static inline void add_other(struct vms_stream *stream, enum vms_type type, double second, double ms,
+                             unsigned flags) {
+    struct vms_record record = collection(VMS_OTHER, second, ms, -1, -1);
+    record.event.type = type;
+    add(stream, record, flags);
 }
 
 #endif

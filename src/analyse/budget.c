@@ -117,7 +117,7 @@ static bool is_past(const struct vms_budget *budget, double value, double limit)
 }
 
 static bool check_metric(struct vms_budget *budget, const struct vms_analysis *analysis) {
-    const struct vms_metric *metric = &budget->metric;
+    const struct vms_budget_metric *metric = &budget->metric;
     const struct vms_stats *busiest = busiest_of(analysis);
     for (const struct vms_stats *stats = analysis->stats; stats < analysis->stats + analysis->stream_count;
          stats++) {

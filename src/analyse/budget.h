@@ -22,7 +22,7 @@ enum vms_budget_result {
 struct vms_budget {
     enum vms_budget_kind kind;
     struct vms_span name, limit_text; /* As typed. */
-    struct vms_metric metric;
+    struct vms_budget_metric metric;
     double limit;
     const char *finding_id; /* NULL for any. */
     enum vms_severity least_severity;

@@ -66,7 +66,7 @@ static const char *scope_word(enum vms_kind kind) {
     return kind == VMS_OTHER ? "pause" : vms_kind_word(kind);
 }
 
-static bool choose(struct vms_metric *metric, const struct vms_metric_row *row, enum vms_kind kind) {
+static bool choose(struct vms_budget_metric *metric, const struct vms_metric_row *row, enum vms_kind kind) {
     metric->row = row;
     metric->kind = kind;
     metric->quantity = row->quantity;
@@ -96,8 +96,8 @@ static bool is_named(struct search *search, const char *scope, const char *field
     return vms_span_is(search->suggestion.typed, name);
 }
 
-bool vms_metric_named(struct vms_span name, struct vms_metric *metric, struct vms_error *err) {
-    *metric = (struct vms_metric){0};
+bool vms_metric_named(struct vms_span name, struct vms_budget_metric *metric, struct vms_error *err) {
+    *metric = (struct vms_budget_metric){0};
     struct vms_span window = name;
     if (vms_take(&window, "mmu.")) {
         if (!vms_parse_duration(window, &metric->window_ns) || metric->window_ns == 0)
@@ -129,7 +129,7 @@ static double integer_at(const void *base, size_t offset) {
     return vms_known(value) ? (double)value : NAN;
 }
 
-static double of_pauses(const struct vms_metric *metric, const struct vms_stats *stats) {
+static double of_pauses(const struct vms_budget_metric *metric, const struct vms_stats *stats) {
     const struct vms_distribution *pauses =
         metric->kind == VMS_OTHER ? &stats->pause : &stats->kinds[metric->kind].pause;
     if (stats->stream->gaps & VMS_LACKS_PAUSES)
@@ -158,7 +158,7 @@ static bool could_show(const struct vms_stats *stats, enum vms_kind kind) {
     return kind != VMS_YOUNG || !(stats->stream->gaps & VMS_LACKS_YOUNG);
 }
 
-bool vms_metric_of(const struct vms_metric *metric, const struct vms_stats *stats, double *value) {
+bool vms_metric_of(const struct vms_budget_metric *metric, const struct vms_stats *stats, double *value) {
     size_t offset = metric->row->offset;
     *value = NAN;
     if (!could_show(stats, metric->kind))

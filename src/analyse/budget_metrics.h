@@ -12,7 +12,7 @@ enum vms_quantity {
     VMS_IS_RATE, /* Bytes a second. */
 };
 
-struct vms_metric {
+struct vms_budget_metric {
     enum vms_quantity quantity;
     bool summed;            /* Over streams. Otherwise each stream is held to the budget. */
     bool over_time;         /* It means little for a stream with a handful of collections. */
@@ -26,9 +26,9 @@ struct vms_metric {
 };
 
 /* Fails with VMS_ERR_USAGE, and the nearest name if there is one. */
-bool vms_metric_named(struct vms_span name, struct vms_metric *metric, struct vms_error *err);
+bool vms_metric_named(struct vms_span name, struct vms_budget_metric *metric, struct vms_error *err);
 
 /* The value is NAN if the stream cannot give it. False when out of memory. */
-bool vms_metric_of(const struct vms_metric *metric, const struct vms_stats *stats, double *value);
+bool vms_metric_of(const struct vms_budget_metric *metric, const struct vms_stats *stats, double *value);
 
 #endif

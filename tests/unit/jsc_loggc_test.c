@@ -280,8 +280,18 @@ static void interleaving_loses_no_pause_and_moves_no_size(void **unused) {
     assert_true(sizes > collections / 2);
 }
 
+static void phase_totals_may_follow_a_prefix(void **unused) {
+    (void)unused;
+    struct loaded *log = load_text("[12] [INFO] [4312] Collect (Parent: None) (Eden): 401.20ms "
+                                   "(avg. 3.40, min. 0.91, max. 9.75, count 118)\n");
+    assert_int_equal(stream_at(log, 0)->pid, 4312);
+    assert_int_equal(stream_at(log, 0)->phase_totals.count, 1);
+    unload(log);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(phase_totals_may_follow_a_prefix),
         cmocka_unit_test(a_cycle_has_one_pause_or_many),
         cmocka_unit_test(causes_come_from_the_lines_around),
         cmocka_unit_test(every_wording_gives_the_same_collection),

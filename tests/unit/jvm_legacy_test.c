@@ -204,8 +204,35 @@ static void stamps_that_run_together_are_no_restart(void **unused) {
     unload(log);
 }
 
+static void the_header_may_follow_a_prefix(void **unused) {
+    (void)unused;
+    struct loaded *log = load_text(
+        "[INFO] OpenJDK 64-Bit Server VM (25.472-b08) for linux-amd64 JRE (1.8.0_472-b08), built on Oct  4\n"
+        "[INFO] CommandLine flags: -XX:MaxHeapSize=67108864 -XX:+UseSerialGC\n"
+        "[INFO] 0.512: [GC (Allocation Failure)  17472K->16993K(63360K), 0.0696548 secs]\n");
+    assert_string_equal(stream_at(log, 0)->version, "1.8.0_472");
+    assert_int_equal(stream_at(log, 0)->heap_limit_bytes, 64 * VMS_MB);
+    assert_int_equal(log->analysis.pauses, 1);
+    unload(log);
+}
+
+static void g1_phases_may_follow_a_prefix(void **unused) {
+    (void)unused;
+    struct loaded *log = load_text("[INFO] 1.000: [GC pause (G1 Evacuation Pause) (young), 0.0800000 secs]\n"
+                                   "[INFO]    [Parallel Time: 76.1 ms, GC Workers: 2]\n"
+                                   "[INFO]    [Other: 3.9 ms]\n"
+                                   "[INFO]       [Free CSet: 1.5 ms]\n");
+    const struct vms_stream *stream = stream_at(log, 0);
+    const struct vms_event *pause = event_at(stream, VMS_PAUSE, 0);
+    assert_int_equal(phase_ns(log, stream, pause, "Parallel Time"), 76100 * VMS_US);
+    assert_int_equal(phase_ns(log, stream, pause, "Other/Free CSet"), 1500 * VMS_US);
+    unload(log);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(g1_phases_may_follow_a_prefix),
+        cmocka_unit_test(the_header_may_follow_a_prefix),
         cmocka_unit_test(one_line_records_in_every_spelling),
         cmocka_unit_test(a_record_spreads_over_lines),
         cmocka_unit_test(a_concurrent_record_can_land_inside_a_word),

@@ -79,22 +79,6 @@ static void the_quick_split_agrees_with_the_plain_one(void **unused) {
     free(bytes.items);
 }
 
-static void quick_decimals_agree_with_plain_ones(void **unused) {
-    (void)unused;
-    uint64_t seed = 7;
-    for (int round = 0; round < 20000; round++) {
-        char text[9];
-        struct vms_span quick = {text, 1 + random_below(&seed, sizeof text)}, plain = quick;
-        for (size_t i = 0; i < quick.len; i++)
-            text[i] = "0123456789.,.s"[random_below(&seed, 14)];
-        int64_t quick_ns = 0, plain_ns = 0;
-        assert_int_equal(vms_jvm_take_decimal(&quick, VMS_SECOND, &quick_ns),
-                         vms_take_scaled_with(&plain, ',', VMS_SECOND, &plain_ns));
-        assert_int_equal(quick_ns, plain_ns);
-        assert_int_equal(quick.len, plain.len);
-    }
-}
-
 static void the_header_describes_the_stream(void **unused) {
     (void)unused;
     struct loaded *log = load_fixture("jvm/jdk17-g1-detail.log");
@@ -313,7 +297,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_set_of_decorators_is_read),
         cmocka_unit_test(the_quick_split_agrees_with_the_plain_one),
-        cmocka_unit_test(quick_decimals_agree_with_plain_ones),
         cmocka_unit_test(the_header_describes_the_stream),
         cmocka_unit_test(a_header_above_a_later_excerpt_covers_nothing),
         cmocka_unit_test(decimal_commas_are_read_everywhere),

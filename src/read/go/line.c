@@ -1,6 +1,7 @@
 #include "read/go/line.h"
 
 #include "base/limits.h"
+#include "read/decimal.h"
 
 bool vms_go_find_cycle(struct vms_span *text) {
     struct vms_span rest = *text;
@@ -20,7 +21,7 @@ bool vms_go_find_cycle(struct vms_span *text) {
 }
 
 VMS_INLINE bool take_ms(struct vms_span *text, int64_t *ns, const char *then) {
-    return vms_take_scaled(text, VMS_MS, ns) && vms_take(text, then);
+    return vms_take_time(text, VMS_MS, ns) && vms_take(text, then);
 }
 
 VMS_INLINE bool take_mb(struct vms_span *text, int64_t *bytes, const char *then) {
@@ -43,7 +44,7 @@ VMS_INLINE bool take_goal(struct vms_span *text, int64_t *bytes) {
 /* "24.255s 0%: ". The share is since the process began, so it says little of now, and is not kept. */
 VMS_INLINE bool take_start(struct vms_span *text, struct vms_go_cycle *cycle) {
     int64_t share;
-    if (!vms_take_scaled(text, VMS_SECOND, &cycle->start_ns) || !vms_take(text, "s ") ||
+    if (!vms_take_time(text, VMS_SECOND, &cycle->start_ns) || !vms_take(text, "s ") ||
         !vms_take_int(text, &share) || !vms_take(text, "%"))
         return false;
     if (vms_take(text, " (") && !vms_take_through(text, ")", NULL))

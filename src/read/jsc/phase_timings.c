@@ -2,6 +2,7 @@
  *
  *     [4312] MarkRoots (Parent: Collect) (Eden): 401.20ms (avg. 3.40, min. 0.91, max. 9.75, count 118)
  */
+#include "read/decimal.h"
 #include "read/jsc/readers.h"
 
 #include <stdio.h>
@@ -20,12 +21,9 @@ struct timing {
     struct vms_phase_total total;
 };
 
-/* "[4312] MarkRoots (Parent: " */
-static bool take_opening(struct vms_span *text, struct timing *timing) {
+/* "4312] MarkRoots (Parent: " */
+VMS_INLINE bool take_names(struct vms_span *text, struct timing *timing) {
     int64_t pid;
-    *text = vms_trim(*text);
-    if (!vms_take(text, "["))
-        return false;
     const char *digits = text->at;
     if (!vms_take_int(text, &pid))
         return false;
@@ -34,12 +32,22 @@ static bool take_opening(struct vms_span *text, struct timing *timing) {
            vms_take(text, "(Parent: ");
 }
 
+/* The bracket may follow a prefix, which may have brackets of its own. */
+static bool take_opening(struct vms_span *text, struct timing *timing) {
+    for (struct vms_span rest = *text; vms_take(&rest, "[") || vms_take_through(&rest, "[", NULL);) {
+        *text = rest;
+        if (take_names(text, timing))
+            return true;
+    }
+    return false;
+}
+
 /* A phase that never ran has "nan", "-nan" or "inf" for a figure. */
 VMS_INLINE bool take_figure(struct vms_span *text, const char *label, int64_t *ns) {
     if (!vms_take(text, label))
         return false;
     *ns = VMS_ABSENT;
-    return vms_take_scaled_with(text, ',', VMS_MS, ns) || vms_take(text, "nan") || vms_take(text, "-nan") ||
+    return vms_take_time(text, VMS_MS, ns) || vms_take(text, "nan") || vms_take(text, "-nan") ||
            vms_take(text, "inf");
 }
 

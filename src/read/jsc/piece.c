@@ -1,11 +1,18 @@
 /* piece.c - the grammar of logGC's pieces. Releases of 2016 put a space before each unit. */
 #include "read/jsc/piece.h"
 
+#include "read/decimal.h"
+
 /* The engine prints in its embedder's locale, so the decimal mark may be a comma. */
+VMS_INLINE bool take_number(struct vms_span *text, int64_t scale, int64_t *value) {
+    return scale == VMS_MS ? vms_take_time(text, scale, value)
+                           : vms_take_scaled_with(text, ',', scale, value);
+}
+
 VMS_INLINE bool take_figure(struct vms_span *text, int64_t scale, const char *unit, int64_t *value) {
     struct vms_span rest = *text;
     int64_t figure;
-    if (!vms_take_scaled_with(&rest, ',', scale, &figure))
+    if (!take_number(&rest, scale, &figure))
         return false;
     if (*unit)
         vms_take(&rest, " ");
@@ -43,7 +50,7 @@ VMS_INLINE bool drop_figure(struct vms_span *text, int64_t scale, const char *un
     while (start > rest.at && (vms_is_digit(start[-1]) || start[-1] == '.' || start[-1] == ','))
         start--;
     struct vms_span figure = vms_span_between(start, end);
-    if (!vms_take_scaled_with(&figure, ',', scale, value) || figure.len)
+    if (!take_number(&figure, scale, value) || figure.len)
         return false;
     *text = vms_span_between(text->at, start);
     return true;

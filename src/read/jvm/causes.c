@@ -1,4 +1,3 @@
-/* causes.c - see causes.h. */
 #include "read/jvm/causes.h"
 
 #define CAUSE(text, flags)                                                                                   \

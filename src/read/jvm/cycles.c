@@ -1,4 +1,3 @@
-/* cycles.c - see cycles.h. */
 #include "read/jvm/process.h"
 
 struct vms_jvm_cycle *vms_jvm_find_cycle(struct vms_jvm *jvm, int64_t id) {

@@ -1,4 +1,3 @@
-/* decorations.c - see decorations.h. */
 #include "read/jvm/decorations.h"
 
 #include "read/jvm/figures.h"
@@ -43,7 +42,7 @@ VMS_INLINE bool take_word(struct vms_span *brackets, const char *word) {
 static bool take_figure(struct vms_span *brackets, bool *coarse, struct vms_jvm_decorations *decorations) {
     struct vms_span rest = *brackets;
     int64_t number;
-    if (vms_jvm_take_decimal(&rest, VMS_SECOND, &number) && take_word(&rest, "s")) {
+    if (vms_take_time(&rest, VMS_SECOND, &number) && take_word(&rest, "s")) {
         decorations->uptime_ns = number;
         *coarse = true;
         *brackets = rest;

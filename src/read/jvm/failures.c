@@ -1,4 +1,3 @@
-/* failures.c - see failures.h. */
 #include "read/jvm/failures.h"
 
 /* The JVM's own messages. Libraries throw the error too, with sizes and addresses in theirs. */

@@ -1,4 +1,3 @@
-/* figures.c - see figures.h. */
 #include "read/jvm/figures.h"
 
 VMS_INLINE int64_t unit_of(char letter) {
@@ -11,7 +10,7 @@ static bool take_fractional_size(struct vms_span *s, struct vms_span fraction, i
     if (!(vms_take(&fraction, ".") || vms_take(&fraction, ",")) || !vms_take_int(&fraction, &digits))
         return false;
     int64_t unit = unit_of(vms_peek(fraction));
-    if (!unit || !vms_jvm_take_decimal(s, unit, bytes))
+    if (!unit || !vms_take_scaled_with(s, ',', unit, bytes))
         return false;
     vms_skip(s, 1);
     return true;
@@ -77,8 +76,8 @@ bool vms_jvm_cut_duration(struct vms_span *text, int64_t *ns) {
         return false;
     struct vms_span word = last_word(*text), rest = word;
     int64_t read;
-    if (vms_ends_with(word, "ms") ? !vms_jvm_take_decimal(&rest, VMS_MS, &read) || rest.len != 2
-                                  : !vms_jvm_take_decimal(&rest, VMS_SECOND, &read) || rest.len != 1)
+    if (vms_ends_with(word, "ms") ? !vms_take_time(&rest, VMS_MS, &read) || rest.len != 2
+                                  : !vms_take_time(&rest, VMS_SECOND, &read) || rest.len != 1)
         return false;
     *ns = read;
     cut_at(text, word.at);

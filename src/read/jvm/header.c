@@ -1,4 +1,3 @@
-/* header.c - see header.h. */
 #include "read/jvm/header.h"
 
 #include "base/limits.h"
@@ -18,8 +17,8 @@ bool vms_jvm_opens_run(struct vms_span message) {
 }
 
 bool vms_jvm_is_vm_line(struct vms_span line) {
-    return (vms_starts_with(line, "OpenJDK ") || vms_starts_with(line, "Java HotSpot(TM) ")) &&
-           vms_find(line, " VM (") && vms_find(line, " JRE (");
+    return vms_find_char(line, 'J') && vms_find(line, " JRE (") && vms_find(line, " VM (") &&
+           (vms_find(line, "OpenJDK ") || vms_find(line, "Java HotSpot(TM) "));
 }
 
 /* "17.0.15" from "17.0.15+6-Debian-1deb12u1 (release)", or "1.8.0_472" from "1.8.0_472-b08". */
@@ -88,7 +87,7 @@ bool vms_jvm_take_legacy_header(struct vms_jvm *jvm, struct vms_span line) {
     }
     if (vms_take(&line, "region size ")) /* In a listing of G1's heap. */
         return take_size(line, &jvm->stream->region_bytes);
-    if (!vms_take(&line, "CommandLine flags:"))
+    if (!vms_take_through(&line, "CommandLine flags:", NULL))
         return false;
     const struct vms_jvm_collector *collector = vms_jvm_collector_of_flags(line);
     if (collector)

@@ -49,9 +49,8 @@ static bool recognises_line(struct vms_span text) {
 static bool take_uptime(struct vms_span *text, int64_t *ns) {
     struct vms_span rest = *text;
     int64_t read;
-    if (!vms_jvm_take_decimal(&rest, VMS_SECOND, &read) || rest.at - text->at < 5 ||
-        vms_is_digit(rest.at[-4]) || !vms_is_digit(rest.at[-3]) || !vms_is_digit(rest.at[-2]) ||
-        !vms_take(&rest, ":"))
+    if (!vms_take_time(&rest, VMS_SECOND, &read) || rest.at - text->at < 5 || vms_is_digit(rest.at[-4]) ||
+        !vms_is_digit(rest.at[-3]) || !vms_is_digit(rest.at[-2]) || !vms_take(&rest, ":"))
         return false;
     *ns = read;
     *text = rest;
@@ -63,7 +62,7 @@ static bool take_duration(struct scan *scan) {
     struct vms_span rest = scan->rest;
     int64_t ns;
     if (!vms_ends_with(vms_span_between(scan->line->text.at, rest.at), ", ") ||
-        !vms_jvm_take_decimal(&rest, VMS_SECOND, &ns))
+        !vms_take_time(&rest, VMS_SECOND, &ns))
         return false;
     bool seven_decimals = rest.at - scan->rest.at >= (ptrdiff_t)strlen("0.0000000");
     if (!vms_take(&rest, " secs]")) {
@@ -209,21 +208,32 @@ static bool scan_line(struct vms_jvm_records *records, struct vms_span text, con
     return scan.ours;
 }
 
+/* The line less any prefix. A row's indentation is the first run of spaces that a bracket follows. */
+static struct vms_span past_prefix(struct vms_span line) {
+    const char *at = vms_peek(line) == ' ' ? NULL : vms_find(line, "   [");
+    if (!at || vms_find(vms_span_between(line.at, at), "[GC"))
+        return line;
+    while (at[-1] == ' ')
+        at--;
+    return vms_span_between(at, vms_span_end(line));
+}
+
 /* "   [Parallel Time: 76.1 ms, GC Workers: 2]" and "      [Object Copy (ms): Min: 70.3, Avg: 71.2, ...]"
  * follow a young pause of G1. Moves past the row, as another thread's record may come after it. */
 static bool take_g1_phase(struct vms_jvm_records *records, struct vms_span *text) {
     struct vms_jvm *jvm = &records->jvm;
-    struct vms_span row = *text, name;
+    struct vms_span row = past_prefix(*text), name;
+    size_t length = row.len;
     vms_skip_spaces(&row);
-    size_t indent = text->len - row.len;
+    size_t indent = length - row.len;
     if (!vms_take(&row, "[") || !vms_is_letter(vms_peek(row)) || vms_starts_with(row, "Eden: ") ||
         vms_starts_with(row, "Times: ") || vms_jvm_begins_record(row))
         return false;
     const char *next = vms_find_char(row, '[');
-    if (next && !vms_take_through(text, "]", NULL))
+    struct vms_span after = next ? row : vms_span_between(vms_span_end(row), vms_span_end(row));
+    if (next && !vms_take_through(&after, "]", NULL))
         return false;
-    if (!next)
-        vms_skip(text, text->len);
+    *text = after;
     if (!vms_sink_wants_phases(jvm->out, records->pause.step.duration_ns))
         return true;
     struct vms_span value = row;
@@ -231,7 +241,7 @@ static bool take_g1_phase(struct vms_jvm_records *records, struct vms_span *text
     if (!vms_take_through(&value, ":", &name))
         return true;
     vms_skip_spaces(&value);
-    if (vms_jvm_take_decimal(&value, VMS_MS, &ns) && vms_take(&value, " ms"))
+    if (vms_take_time(&value, VMS_MS, &ns) && vms_take(&value, " ms"))
         vms_jvm_add_row(&jvm->phases, jvm->out, indent, name, ns);
     else
         vms_jvm_add_worker_row(&jvm->phases, jvm->out, indent, row);
@@ -247,9 +257,13 @@ static bool is_histogram_row(struct vms_span text) {
 
 static bool take_header(struct legacy *legacy, struct vms_span text) {
     struct vms_jvm_records *records = &legacy->records;
-    bool rotated = legacy->rotated, vm_line = vms_jvm_is_vm_line(text);
-    legacy->rotated = !vms_find_char(text, '[') && vms_find(text, "GC log file created");
-    if (!vm_line && !vms_starts_with(text, "CommandLine flags:") && !vms_starts_with(text, "region size "))
+    bool rotated = legacy->rotated;
+    legacy->rotated = false;
+    if (vms_ends_with(text, "]")) /* As nearly every record does. */
+        return false;
+    bool vm_line = vms_jvm_is_vm_line(text);
+    legacy->rotated = vms_find(text, "GC log file created");
+    if (!vm_line && !vms_find(text, "CommandLine flags:") && !vms_starts_with(text, "region size "))
         return legacy->rotated;
     if (vm_line && !rotated)
         vms_jvm_finish_records(records);

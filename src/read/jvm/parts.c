@@ -1,4 +1,3 @@
-/* parts.c - see parts.h. */
 #include "read/jvm/parts.h"
 
 #include "read/jvm/decorations.h"

@@ -1,4 +1,3 @@
-/* phase_lines.c - see phase_lines.h. */
 #include "read/jvm/phase_lines.h"
 
 #include "read/jvm/decorations.h"

@@ -1,4 +1,3 @@
-/* phases.c - see phases.h. */
 #include "read/jvm/phases.h"
 
 #include "base/limits.h"
@@ -80,7 +79,7 @@ void vms_jvm_add_worker_row(struct vms_jvm_phases *phases, struct vms_sink *out,
         return;
     vms_take_through(&text, "Avg:", NULL);
     int64_t sum = 0, count = 0, ns;
-    for (vms_skip_spaces(&text); vms_jvm_take_decimal(&text, VMS_MS, &ns); vms_skip_spaces(&text)) {
+    for (vms_skip_spaces(&text); vms_take_time(&text, VMS_MS, &ns); vms_skip_spaces(&text)) {
         sum = vms_add(sum, ns);
         count++;
     }

@@ -1,4 +1,3 @@
-/* process.c - see process.h. */
 #include "read/jvm/process.h"
 
 #include "read/jvm/causes.h"
@@ -242,7 +241,7 @@ void vms_jvm_set_metaspace(struct vms_record *record, struct vms_jvm_change meta
 }
 
 VMS_INLINE bool take_seconds(struct vms_span *text, int64_t *ns) {
-    return vms_jvm_take_decimal(text, VMS_SECOND, ns);
+    return vms_take_time(text, VMS_SECOND, ns);
 }
 
 void vms_jvm_take_cpu_times(struct vms_jvm *jvm, struct vms_span text) {

@@ -1,4 +1,3 @@
-/* records.c - see records.h. */
 #include "read/jvm/records.h"
 
 #include <stdio.h>
@@ -215,8 +214,8 @@ static void take_work(struct vms_jvm_records *records, struct vms_span *text,
     int64_t ns;
     vms_skip(&rest, name.len);
     if (vms_take(&rest, ", ") ||
-        (vms_take(&rest, ": ") && vms_jvm_take_decimal(&rest, VMS_SECOND, &ns) && vms_take(&rest, "/"))) {
-        if (vms_jvm_take_decimal(&rest, VMS_SECOND, &ns) && vms_take(&rest, " sec")) {
+        (vms_take(&rest, ": ") && vms_take_time(&rest, VMS_SECOND, &ns) && vms_take(&rest, "/"))) {
+        if (vms_take_time(&rest, VMS_SECOND, &ns) && vms_take(&rest, " sec")) {
             step.duration_ns = ns;
             step.start_ns = vms_known(step.start_ns) ? step.start_ns - ns : VMS_ABSENT;
         }

@@ -1,4 +1,3 @@
-/* runs.c - see runs.h. */
 #include "read/jvm/runs.h"
 
 #include <stdlib.h>

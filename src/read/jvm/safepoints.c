@@ -1,4 +1,3 @@
-/* safepoints.c - see safepoints.h. */
 #include "read/jvm/safepoints.h"
 
 static int64_t nanos_after(struct vms_span text, const char *label) {
@@ -11,7 +10,7 @@ static int64_t nanos_after(struct vms_span text, const char *label) {
 
 static int64_t take_seconds(struct vms_span *text) {
     int64_t ns;
-    return vms_jvm_take_decimal(text, VMS_SECOND, &ns) && vms_take(text, " seconds") ? ns : VMS_ABSENT;
+    return vms_take_time(text, VMS_SECOND, &ns) && vms_take(text, " seconds") ? ns : VMS_ABSENT;
 }
 
 bool vms_jvm_read_safepoint(struct vms_span text, struct vms_jvm_safepoint *safepoint) {

@@ -10,16 +10,13 @@
  */
 #include "read/mono/message.h"
 
-/* Mono prints in the program's locale, so the decimal mark may be a comma. */
-VMS_INLINE bool take_number(struct vms_span *text, int64_t *ns) {
-    return vms_take_scaled_with(text, ',', VMS_MS, ns);
-}
+#include "read/decimal.h"
 
 /* Each of these skips spaces, and takes a label and its figure. `text` is anywhere after a failure. */
 VMS_INLINE bool take_time(struct vms_span *text, const char *label, int64_t *ns) {
     int64_t value;
     vms_skip_spaces(text);
-    if (!vms_take(text, label) || !take_number(text, &value) || !vms_take(text, "ms"))
+    if (!vms_take(text, label) || !vms_take_time(text, VMS_MS, &value) || !vms_take(text, "ms"))
         return false;
     vms_take(text, ",");
     *ns = value;
@@ -82,7 +79,7 @@ static void parse_old_collection(struct vms_span text, struct vms_sgen_message *
         return;
     }
     int64_t bridge_ns;
-    if (vms_take(&text, " bridge ") && take_number(&text, &bridge_ns) && text.len) {
+    if (vms_take(&text, " bridge ") && vms_take_time(&text, VMS_MS, &bridge_ns) && text.len) {
         vms_take(&text, "ms");
         message->bridge_ns = bridge_ns;
     }

@@ -16,8 +16,7 @@
 #define OPENING "{" VERSION_KEY
 
 enum {
-    NEWEST_VERSION = 1,
-    MAX_NOTES = 16 /* More than a recorder writes. */
+    NEWEST_VERSION = 1
 };
 
 struct recorder {
@@ -205,7 +204,7 @@ static void read_start(struct recorder *recorder, const struct vms_entry *entry,
 
 static void read_note(struct recorder *recorder, const struct vms_entry *entry, struct vms_sink *out) {
     const char *note = kept_text(entry->members[ENTRY_NOTE], out);
-    if (note && recorder->stream->notes.count < MAX_NOTES)
+    if (note)
         vms_sink_note(out, recorder->stream, note);
 }
 

@@ -1,3 +1,4 @@
+/* runtime.c - a saved run's place in the registry. It has a reader, and no collector. */
 #include "read/reader.h"
 
 extern const struct vms_reader vms_run_manifest_reader;

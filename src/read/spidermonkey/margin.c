@@ -1,4 +1,3 @@
-/* margin.c - see margin.h. */
 #include "read/spidermonkey/margin.h"
 
 void vms_moz_learn_margin(struct vms_moz_margin *margin, struct vms_span before) {

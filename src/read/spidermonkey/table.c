@@ -1,5 +1,6 @@
 #include "read/spidermonkey/table.h"
 
+#include "read/decimal.h"
 #include "read/spidermonkey/padding.h"
 
 enum {
@@ -20,7 +21,9 @@ VMS_INLINE bool take_number(struct vms_span *text, int64_t unit, int64_t *value)
         return true;
     }
     vms_moz_skip_padding(text);
-    return vms_take_scaled_with(text, ',', unit, value) && (!text->len || text->at[0] == ' ');
+    return (unit >= VMS_MS ? vms_take_time(text, unit, value)
+                           : vms_take_scaled_with(text, ',', unit, value)) &&
+           (!text->len || text->at[0] == ' ');
 }
 
 /* The top bit of each byte that is not a space, for bytes from ' ' to '?'. */

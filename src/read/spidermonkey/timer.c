@@ -1,5 +1,6 @@
 #include "read/spidermonkey/timer.h"
 
+#include "read/decimal.h"
 #include "read/spidermonkey/padding.h"
 
 #include <inttypes.h>
@@ -12,7 +13,7 @@ enum {
 /* "GC(T+0.356s) ====", perhaps after a margin, or program output that had no newline. */
 static bool is_heading(struct vms_span text, struct vms_span *before, int64_t *start_ns) {
     return vms_ends_with(text, "=") && vms_take_through(&text, "GC(T+", before) &&
-           vms_take_scaled_with(&text, ',', VMS_SECOND, start_ns) && vms_take(&text, "s) =");
+           vms_take_time(&text, VMS_SECOND, start_ns) && vms_take(&text, "s) =");
 }
 
 /* "---- Slice 0 ----". It needs no margin, so that a block without its first line is noticed. */
@@ -27,9 +28,8 @@ bool vms_moz_timer_recognises(struct vms_span text) {
     return is_heading(text, NULL, &number) || is_slice_heading(text, &number);
 }
 
-/* The engine prints through the C library, so an embedder's locale can make the point a comma. */
 VMS_INLINE bool take_ms(struct vms_span *text, int64_t *ns) {
-    return vms_take_scaled_with(text, ',', VMS_MS, ns) && vms_take(text, "ms");
+    return vms_take_time(text, VMS_MS, ns) && vms_take(text, "ms");
 }
 
 static void hand_over(struct vms_moz_timer *timer, bool finished, struct vms_sink *out) {

@@ -4,6 +4,7 @@
  *
  * Any program might print three numbers, so they count only if --format says so or the log has nothing else.
  */
+#include "read/decimal.h"
 #include "read/reader.h"
 #include "read/spidermonkey/cycle.h"
 
@@ -17,7 +18,7 @@ struct brief {
 /* As "%f" prints a whole number of microseconds. */
 static bool take_ms(struct vms_span *text, int64_t *ns) {
     size_t len = text->len;
-    if (!vms_take_scaled_with(text, ',', VMS_MS, ns) || len - text->len < strlen("0.000000"))
+    if (!vms_take_time(text, VMS_MS, ns) || len - text->len < strlen("0.000000"))
         return false;
     char mark = text->at[-7];
     return (mark == '.' || mark == ',') && *ns % VMS_US == 0;

@@ -7,6 +7,7 @@
  *
  * Short slices in the middle of a cycle are not listed, and a cycle of one slice lists none.
  */
+#include "read/decimal.h"
 #include "read/reader.h"
 #include "read/spidermonkey/2013/phases.h"
 #include "read/spidermonkey/margin.h"
@@ -59,9 +60,8 @@ VMS_INLINE int64_t number_in(struct vms_span value, int64_t unit) {
 /* `before` may be NULL. */
 static bool take_heading(struct vms_span *text, struct vms_span *before, int64_t *start_ns) {
     struct vms_span rest = *text;
-    if (!vms_take_through(&rest, "GC(T+", before) ||
-        !vms_take_scaled_with(&rest, ',', VMS_SECOND, start_ns) || !vms_take(&rest, "s) ") ||
-        !vms_starts_with(rest, "Total Time: "))
+    if (!vms_take_through(&rest, "GC(T+", before) || !vms_take_time(&rest, VMS_SECOND, start_ns) ||
+        !vms_take(&rest, "s) ") || !vms_starts_with(rest, "Total Time: "))
         return false;
     *text = rest;
     return true;
@@ -133,7 +133,7 @@ static void add_phases(struct vms_moz_cycle *cycle, struct vms_span text, bool a
     vms_skip_spaces(&text);
     for (struct vms_span name; vms_take_through(&text, ":", &name) && vms_take(&text, " ");) {
         int64_t ns;
-        if (!vms_take_scaled_with(&text, ',', VMS_MS, &ns) || !vms_take(&text, "ms"))
+        if (!vms_take_time(&text, VMS_MS, &ns) || !vms_take(&text, "ms"))
             return;
         if (all || name.len <= strlen("Sweep"))
             vms_moz_add_2013_phase(cycle, name, ns, all, out);
@@ -146,8 +146,8 @@ static bool take_slice(struct text *state, struct vms_span text, const struct vm
     int64_t index, pause_ns, when_ns;
     struct vms_span about, reason;
     if (!vms_take_scaled(&text, 1, &index) || index < state->slice_count || !vms_take(&text, ", Pause: ") ||
-        !vms_take_scaled_with(&text, ',', VMS_MS, &pause_ns) || !vms_take(&text, " (When: ") ||
-        !vms_take_scaled_with(&text, ',', VMS_MS, &when_ns) || !vms_take(&text, "ms, Reason: ") ||
+        !vms_take_time(&text, VMS_MS, &pause_ns) || !vms_take(&text, " (When: ") ||
+        !vms_take_time(&text, VMS_MS, &when_ns) || !vms_take(&text, "ms, Reason: ") ||
         !vms_take_through(&text, ")", &about) || !vms_take(&text, ":"))
         return false;
     struct vms_moz_slice *slice = vms_moz_add_slice(&state->cycle, vms_sink_place(out, line->number), out);

@@ -13,7 +13,7 @@ static bool full_collection_follows(const struct vms_stream *stream, const struc
 /* A collector that leaves such objects where they lie can recover at no cost that anyone notices. */
 static bool did_harm(const struct vms_inquiry *in, const struct vms_group *group, int64_t count) {
     /* Where ordinary pauses are as long, the failure is not what made this one long. */
-    return group->worst_ns >= vms_max(VMS_FELT_PAUSE_NS, in->stats->pause.p90_ns) ||
+    return group->worst_ns >= vms_max(VMS_FELT_PAUSE_NS, in->stats->pause.p99_ns) ||
            full_collection_follows(in->stream, group->first) ||
            (count >= 3 && !(vms_share_of_log(in, group->total_ns) < 0.01));
 }

@@ -37,9 +37,10 @@ VMS_INLINE const char *vms_span_end(struct vms_span s) {
 
 /* For the few dozen bytes of a key or title, where calling memcmp costs more than comparing. */
 VMS_INLINE bool vms_same_bytes(const char *a, const char *b, size_t len) {
+    if (len < 4)
+        return !len || (a[0] == b[0] && a[len / 2] == b[len / 2] && a[len - 1] == b[len - 1]);
     if (len < 8)
-        return len >= 4 ? memcmp(a, b, 4) == 0 && memcmp(a + len - 4, b + len - 4, 4) == 0
-                        : !len || memcmp(a, b, len) == 0;
+        return memcmp(a, b, 4) == 0 && memcmp(a + len - 4, b + len - 4, 4) == 0;
     for (size_t at = 0; at + 8 < len; at += 8)
         if (memcmp(a + at, b + at, 8) != 0)
             return false;
@@ -51,15 +52,15 @@ VMS_INLINE bool vms_span_equal(struct vms_span a, struct vms_span b) {
 }
 
 VMS_INLINE bool vms_span_is(struct vms_span s, const char *text) {
-    return s.len == strlen(text) && (s.len == 0 || memcmp(s.at, text, strlen(text)) == 0);
+    return s.len == strlen(text) && vms_same_bytes(s.at, text, strlen(text));
 }
 
 VMS_INLINE bool vms_starts_with(struct vms_span s, const char *text) {
-    return s.len >= strlen(text) && memcmp(s.at, text, strlen(text)) == 0;
+    return s.len >= strlen(text) && vms_same_bytes(s.at, text, strlen(text));
 }
 
 VMS_INLINE bool vms_ends_with(struct vms_span s, const char *text) {
-    return s.len >= strlen(text) && memcmp(s.at + s.len - strlen(text), text, strlen(text)) == 0;
+    return s.len >= strlen(text) && vms_same_bytes(s.at + s.len - strlen(text), text, strlen(text));
 }
 
 /* Where `text`, which is not empty, first occurs; or NULL. memmem builds a table on each call, which costs
@@ -67,8 +68,10 @@ VMS_INLINE bool vms_ends_with(struct vms_span s, const char *text) {
 VMS_INLINE const char *vms_find(struct vms_span s, const char *text) {
     typedef char bytes16 __attribute__((vector_size(16)));
     size_t len = strlen(text), at = 0;
-    for (bytes16 first, last; at + len + 15 <= s.len; at += 16) {
+    for (bytes16 first, last; len + 15 <= s.len && at + len <= s.len; at += 16) {
         unsigned long long hits[2];
+        if (at + len + 15 > s.len) /* The last 16 places overlap those before. */
+            at = s.len - len - 15;
         memcpy(&first, s.at + at, 16);
         memcpy(&last, s.at + at + len - 1, 16);
         first = (bytes16)((first == text[0]) & (last == text[len - 1]));

@@ -16,6 +16,8 @@ void vms_dispatch_start(struct vms_dispatch *dispatch) {
                 dispatch->formats[dispatch->format_count++] = (struct vms_format){*reader, *runtime};
         }
     }
+    for (size_t i = 0; i < dispatch->format_count; i++)
+        dispatch->line_formats |= (uint32_t)(dispatch->formats[i].reader->take_line != NULL) << i;
     dispatch->bare.name = vms_span_of("");
     dispatch->current = &dispatch->bare;
     dispatch->sink.origin = "";
@@ -76,11 +78,11 @@ VMS_INLINE bool offer(struct vms_sink *sink, struct vms_origin *origin, size_t i
 
 static bool offer_to_sleepers(struct vms_dispatch *dispatch, struct vms_origin *origin,
                               const struct vms_line *line) {
-    for (size_t i = 0; i < dispatch->format_count; i++) {
+    bool forced = vms_sink_is_forced(&dispatch->sink);
+    for (uint32_t left = dispatch->line_formats & ~(origin ? origin->woken : 0); left; left &= left - 1) {
+        size_t i = (size_t)__builtin_ctz(left);
         const struct vms_reader *reader = dispatch->formats[i].reader;
-        if (!reader->take_line || (origin && origin->woken >> i & 1) ||
-            !(vms_sink_is_forced(&dispatch->sink) ||
-              (reader->recognises_line && reader->recognises_line(line->text))))
+        if (!forced && !(reader->recognises_line && reader->recognises_line(line->text)))
             continue;
         if ((!origin && !(origin = add_origin(dispatch, line->origin))) ||
             !wake(dispatch, origin, &dispatch->formats[i]))

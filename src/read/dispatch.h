@@ -24,6 +24,7 @@ struct vms_dispatch {
     struct vms_sink sink;
     struct vms_format formats[VMS_MOST_FORMATS]; /* All, or those that --format names. */
     size_t format_count;
+    uint32_t line_formats; /* A bit for each of them that reads lines. */
     struct vms_origin bare, *current;
     struct vms_names origin_names;
     VMS_ARRAY(struct vms_origin) origins; /* In step with their names. */

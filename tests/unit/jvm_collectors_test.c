@@ -277,8 +277,26 @@ static void young_shenandoah_cycles_show_no_live_heap(void **unused) {
     unload(log);
 }
 
+static void a_repeated_region_line_gives_no_generations(void **unused) {
+    (void)unused;
+    struct loaded *log = load_text("[0.1s][info][gc,init] Using G1\n"
+                                   "[0.1s][info][gc,init] Heap Region Size: 1M\n"
+                                   "[1.0s][info][gc,heap] GC(0) Eden regions: 32->0(32)\n"
+                                   "[1.0s][info][gc,heap] GC(0) Survivor regions: 4->4(5)\n"
+                                   "[1.0s][info][gc,heap] GC(0) Old regions: 18->19\n"
+                                   "[1.0s][info][gc,heap] GC(0) Humongous regions: 0->0\n"
+                                   "[1.0s][info][gc,heap] GC(0) Humongous regions: 0->\n"
+                                   "[1.0s][info][gc] GC(0) Pause Young (Normal) 54M->23M(64M) 2.000ms\n");
+    const struct vms_event *pause = event_at(stream_at(log, 0), VMS_PAUSE, 0);
+    assert_int_equal(vms_fact(stream_at(log, 0), pause, VMS_HEAP_AFTER), 23 * VMS_MB);
+    assert_false(vms_has(pause, VMS_LARGE_AFTER));
+    assert_false(vms_has(pause, VMS_OLD_AFTER));
+    unload(log);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_repeated_region_line_gives_no_generations),
         cmocka_unit_test(the_collector_is_inferred_without_a_header),
         cmocka_unit_test(a_full_pause_inside_a_young_one_counts_once),
         cmocka_unit_test(a_full_pause_that_starts_an_excerpt_stands_alone),

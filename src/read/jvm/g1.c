@@ -58,6 +58,10 @@ static bool claims(struct vms_span text) {
 VMS_INLINE void take_regions(struct vms_g1_memory *g1, struct vms_span text, struct vms_jvm_change *regions,
                              unsigned line) {
     *regions = VMS_JVM_NO_CHANGE;
+    if (g1->regions_seen & line) { /* Lines of two pauses have run together, so neither set is whole. */
+        g1->regions_seen = 0;
+        return;
+    }
     if (!vms_take_int(&text, &regions->before) || !vms_take(&text, "->") ||
         !vms_take_int(&text, &regions->after) || regions->before > INT32_MAX || regions->after > INT32_MAX)
         return;

@@ -123,8 +123,8 @@ static bool take_line(void *opaque, const struct vms_line *line, struct vms_sink
 }
 
 static bool recognises_line(struct vms_span text) {
-    bool major, concurrent;
-    return take_keyword(&text) && take_flag(&text, &major) && take_flag(&text, &concurrent);
+    bool major;
+    return take_keyword(&text) && take_flag(&text, &major);
 }
 
 const struct vms_reader vms_sgen_pause_times_reader = {

@@ -90,14 +90,6 @@ bool vms_budget_parse(enum vms_budget_kind kind, struct vms_span text, struct vm
                                : parse_metric_budget(text, budget, err);
 }
 
-static const struct vms_stats *busiest_of(const struct vms_analysis *analysis) {
-    const struct vms_stats *busiest = analysis->stats;
-    for (size_t i = 1; i < analysis->stream_count; i++)
-        if (analysis->stats[i].collections > busiest->collections)
-            busiest = &analysis->stats[i];
-    return busiest;
-}
-
 /* `gaps` would each explain it. */
 static void give_up(struct vms_budget *budget, const struct vms_stream *stream, unsigned gaps,
                     const char *otherwise) {
@@ -118,7 +110,7 @@ static bool is_past(const struct vms_budget *budget, double value, double limit)
 
 static bool check_metric(struct vms_budget *budget, const struct vms_analysis *analysis) {
     const struct vms_budget_metric *metric = &budget->metric;
-    const struct vms_stats *busiest = busiest_of(analysis);
+    const struct vms_stats *busiest = vms_most_collected(analysis->diagnoses, analysis->stream_count)->stats;
     for (const struct vms_stats *stats = analysis->stats; stats < analysis->stats + analysis->stream_count;
          stats++) {
         double value;
@@ -170,7 +162,7 @@ static void check_sight(struct vms_budget *budget, const struct vms_diagnosis *d
 }
 
 static void check_findings(struct vms_budget *budget, const struct vms_analysis *analysis) {
-    const struct vms_stats *busiest = busiest_of(analysis);
+    const struct vms_stats *busiest = vms_most_collected(analysis->diagnoses, analysis->stream_count)->stats;
     for (size_t i = 0; i < analysis->stream_count; i++) {
         const struct vms_diagnosis *diagnosis = &analysis->diagnoses[i];
         bool heard = vms_is_heard(diagnosis, busiest);

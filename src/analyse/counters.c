@@ -6,11 +6,9 @@ const int64_t vms_bucket_bounds_ns[VMS_BUCKET_COUNT] = {
     VMS_SECOND,  2500 * VMS_MS, 5 * VMS_SECOND, 10 * VMS_SECOND, 30 * VMS_SECOND,
 };
 
-const char *vms_activity_word(enum vms_activity activity) {
-    static const char *const words[VMS_ACTIVITY_COUNT] = {"concurrent", "steps",  "assists",   "chores",
-                                                          "stalls",     "bridge", "safepoints"};
-    return words[activity];
-}
+const enum vms_row vms_activities[VMS_ACTIVITY_COUNT] = {VMS_ROW_CONCURRENT, VMS_ROW_STEPS,  VMS_ROW_ASSISTS,
+                                                         VMS_ROW_CHORES,     VMS_ROW_STALLS, VMS_ROW_BRIDGE,
+                                                         VMS_ROW_SAFEPOINTS};
 
 struct vms_counters vms_counters_start(void) {
     struct vms_counters counters = {.first_ns = INT64_MAX, .last_ns = VMS_ABSENT, .flow = vms_flow_start()};
@@ -28,8 +26,8 @@ static void raise_by(int64_t *total, int64_t amount) {
 static void add_pause(struct vms_counters *counters, const struct vms_stream *stream,
                       const struct vms_event *event) {
     struct vms_kind_counters *kind = &counters->kinds[event->kind];
-    int64_t count = vms_or(vms_fact(stream, event, VMS_SUMMED), 1);
-    int64_t longest_ns = count > 1 ? vms_fact(stream, event, VMS_SUMMED_MAX_NS) : event->duration_ns;
+    int64_t count = vms_count_of(stream, event);
+    int64_t longest_ns = vms_longest_ns(stream, event);
     size_t bucket = 0;
     while (bucket < VMS_BUCKET_COUNT && vms_or(longest_ns, event->duration_ns) > vms_bucket_bounds_ns[bucket])
         bucket++;
@@ -37,23 +35,6 @@ static void add_pause(struct vms_counters *counters, const struct vms_stream *st
     raise_by(&kind->pauses, count);
     raise_by(&kind->pause_ns, event->duration_ns);
     counters->figures[VMS_FIGURE_LONGEST_NS] = vms_max(counters->figures[VMS_FIGURE_LONGEST_NS], longest_ns);
-}
-
-static void add_activities(int64_t *activity_ns, const struct vms_stream *stream,
-                           const struct vms_event *event) {
-    static const struct {
-        enum vms_type type;
-        enum vms_activity activity;
-    } by_type[] = {{VMS_CONCURRENT, VMS_ACTIVITY_CONCURRENT},
-                   {VMS_CHORE, VMS_ACTIVITY_CHORES},
-                   {VMS_STALL, VMS_ACTIVITY_STALLS},
-                   {VMS_BRIDGE, VMS_ACTIVITY_BRIDGE},
-                   {VMS_SAFEPOINT, VMS_ACTIVITY_SAFEPOINTS}};
-    for (size_t i = 0; i < VMS_COUNT(by_type); i++)
-        if (event->type == by_type[i].type)
-            raise_by(&activity_ns[by_type[i].activity], event->duration_ns);
-    raise_by(&activity_ns[VMS_ACTIVITY_STEPS], vms_fact(stream, event, VMS_STEPS_NS));
-    raise_by(&activity_ns[VMS_ACTIVITY_ASSISTS], vms_fact(stream, event, VMS_ASSIST_NS));
 }
 
 static void add_sizes(struct vms_counters *counters, const struct vms_stream *stream,
@@ -73,10 +54,11 @@ static void add_sizes(struct vms_counters *counters, const struct vms_stream *st
 void vms_counters_add(struct vms_counters *counters, const struct vms_stream *stream,
                       const struct vms_event *event) {
     if (vms_is_collection(event))
-        raise_by(&counters->kinds[event->kind].collections, vms_or(vms_fact(stream, event, VMS_SUMMED), 1));
+        raise_by(&counters->kinds[event->kind].collections, vms_count_of(stream, event));
     if (vms_is_pause(event))
         add_pause(counters, stream, event);
-    add_activities(counters->activity_ns, stream, event);
+    for (size_t i = 0; i < VMS_ACTIVITY_COUNT; i++)
+        raise_by(&counters->activity_ns[i], vms_row_ns(vms_activities[i], stream, event));
     add_sizes(counters, stream, event);
     raise_by(&counters->figures[VMS_FIGURE_GC_CPU_NS], vms_fact(stream, event, VMS_GC_CPU_NS));
     if (event->type == VMS_NOTICE && event->flags & VMS_OUT_OF_MEMORY)

@@ -7,6 +7,7 @@
 #define VMS_ANALYSE_COUNTERS_H
 
 #include "analyse/flow.h"
+#include "analyse/stats.h"
 
 enum {
     VMS_BUCKET_COUNT = 19
@@ -22,18 +23,11 @@ struct vms_kind_counters {
     int64_t buckets[VMS_BUCKET_COUNT + 1];
 };
 
-/* Time that is kept apart from pauses. */
-enum vms_activity {
-    VMS_ACTIVITY_CONCURRENT,
-    VMS_ACTIVITY_STEPS,
-    VMS_ACTIVITY_ASSISTS,
-    VMS_ACTIVITY_CHORES,
-    VMS_ACTIVITY_STALLS,
-    VMS_ACTIVITY_BRIDGE,
-    VMS_ACTIVITY_SAFEPOINTS,
-    VMS_ACTIVITY_COUNT,
+/* The rows of time that is kept apart from pauses. */
+enum {
+    VMS_ACTIVITY_COUNT = 7
 };
-const char *vms_activity_word(enum vms_activity activity);
+extern const enum vms_row vms_activities[VMS_ACTIVITY_COUNT];
 
 /* Each is absent until an event gives it. */
 enum vms_figure {

@@ -17,7 +17,8 @@ struct vms_moments vms_tally_moments(const struct vms_tally *tally) {
                                     tally->count > 1 ? llround(sqrt(spread / (count - 1))) : VMS_ABSENT};
 }
 
-size_t vms_rank_of(size_t count, int64_t millionths) {
+/* The nearest rank, from 1, of a percentile: 990000 millionths for p99. */
+static size_t rank_of(size_t count, int64_t millionths) {
     size_t rank = (size_t)(((uint64_t)count * (uint64_t)millionths + 999999) / 1000000);
     return rank ? rank : 1;
 }
@@ -137,7 +138,7 @@ struct vms_distribution vms_distribution_of(const int64_t *values, size_t count)
         vms_tally_add(&tally, values[i]);
     struct vms_moments m = vms_tally_moments(&tally);
     for (size_t i = 0; i < VMS_COUNT(ranks); i++)
-        ranks[i] = vms_rank_of(count, millionths[i]);
+        ranks[i] = rank_of(count, millionths[i]);
     if (!count ||
         !select_among((struct values){values, count, 0, m.min_ns, m.max_ns}, ranks, VMS_COUNT(ranks), found))
         for (size_t i = 0; i < VMS_COUNT(found); i++)

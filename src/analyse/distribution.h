@@ -41,9 +41,6 @@ struct vms_moments vms_tally_moments(const struct vms_tally *tally);
 /* Values must not be negative. Out of memory, the percentiles are absent. */
 struct vms_distribution vms_distribution_of(const int64_t *values, size_t count);
 
-/* The nearest rank, from 1, of the percentile `millionths` (990000 for p99) among `count` values. */
-size_t vms_rank_of(size_t count, int64_t millionths);
-
 /* found[i] becomes the ranks[i]-th smallest value. Ranks count from 1 and rise. Linear time.
  * False when out of memory. */
 bool vms_select(const int64_t *values, size_t count, const size_t *ranks, size_t rank_count, int64_t *found);

@@ -22,6 +22,14 @@ struct review {
     size_t findings;
 };
 
+const struct vms_diagnosis *vms_most_collected(const struct vms_diagnosis *streams, size_t count) {
+    const struct vms_diagnosis *most = streams;
+    for (size_t i = 1; i < count; i++)
+        if (streams[i].stats->collections > most->stats->collections)
+            most = &streams[i];
+    return most;
+}
+
 static bool is_short_lived(const struct vms_stats *stats, const struct vms_stats *busiest) {
     return vms_known(stats->span_ns) && stats->span_ns < busiest->span_ns / 10;
 }
@@ -113,10 +121,7 @@ static const char *detail_of(const struct review *review, size_t count, struct v
 }
 
 static void review_streams(const struct vms_diagnosis *streams, size_t count, struct review *review) {
-    review->main = streams;
-    for (size_t i = 1; i < count; i++)
-        if (streams[i].stats->collections > review->main->stats->collections)
-            review->main = &streams[i];
+    review->main = vms_most_collected(streams, count);
     for (const struct vms_diagnosis *stream = streams; stream < streams + count; stream++) {
         if (!vms_is_heard(stream, review->main->stats)) {
             review->minor++;

@@ -58,9 +58,8 @@ static void describe(struct vms_pause_walk *walk, const struct vms_event *event)
     *pause = (struct vms_pause){
         .event = event,
         .collection = vms_is_collection(event) ? event : NULL,
-        .count = vms_or(vms_fact(stream, event, VMS_SUMMED), 1),
-        .longest_ns = vms_fact(stream, event, VMS_SUMMED) > 1 ? vms_fact(stream, event, VMS_SUMMED_MAX_NS)
-                                                              : event->duration_ns,
+        .count = vms_count_of(stream, event),
+        .longest_ns = vms_longest_ns(stream, event),
         .allocated_bytes = walk->flow.allocated_bytes,
         .reclaimed_bytes = walk->flow.reclaimed_bytes,
         .promoted_bytes = walk->flow.promoted_bytes,

@@ -56,7 +56,7 @@ VMS_INLINE void keep_if_longest(struct vms_stats *stats, const struct vms_event 
 VMS_INLINE void count_pause(struct census *census, const struct vms_event *pause,
                             struct vms_cause_stats *cause) {
     const struct vms_stream *stream = census->stats->stream;
-    int64_t count = vms_or(vms_fact(stream, pause, VMS_SUMMED), 1), max_ns = pause->duration_ns;
+    int64_t count = vms_count_of(stream, pause), max_ns = pause->duration_ns;
     if (count > 1) {
         struct summed *summed = &census->summed[pause->kind];
         max_ns = vms_fact(stream, pause, VMS_SUMMED_MAX_NS);
@@ -86,7 +86,7 @@ static bool take_census(struct census *census) {
         if (!cause)
             return false;
         if (vms_is_collection(event))
-            cause->collections = vms_add(cause->collections, vms_or(vms_fact(stream, event, VMS_SUMMED), 1));
+            cause->collections = vms_add(cause->collections, vms_count_of(stream, event));
         if (vms_is_pause(event))
             count_pause(census, event, cause);
     }

@@ -33,6 +33,12 @@ struct vms_row_words vms_row_words(enum vms_row row) {
     return rows[row].words;
 }
 
+int64_t vms_row_ns(enum vms_row row, const struct vms_stream *stream, const struct vms_event *event) {
+    if (!rows[row].type)
+        return vms_fact(stream, event, rows[row].fact);
+    return event->type == rows[row].type ? event->duration_ns : VMS_ABSENT;
+}
+
 struct vms_row_words vms_scope_words(enum vms_scope scope) {
     static const struct vms_row_words words[] = {
         {"total", "all collections"}, {"mark_sweep", "mark-sweep"}, {"old_space", "old space"}};

@@ -51,6 +51,9 @@ struct vms_row_words {
 };
 struct vms_row_words vms_row_words(enum vms_row row);
 
+/* What one event adds to any row but the mutator's; absent if nothing. */
+int64_t vms_row_ns(enum vms_row row, const struct vms_stream *stream, const struct vms_event *event);
+
 /* A size over the events that give it. */
 struct vms_range {
     int64_t count, first, last, min, max;

@@ -130,10 +130,6 @@ int64_t vms_json_int(vms_json value) {
     return get(value, number) ? number : VMS_ABSENT;
 }
 
-bool vms_json_uint(vms_json value, uint64_t *number) {
-    return get(value, *number);
-}
-
 double vms_json_double(vms_json value) {
     double number = 0;
     return get(value, number) ? number : NAN;

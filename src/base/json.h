@@ -55,8 +55,7 @@ size_t vms_json_count(struct vms_json array_or_object);
 
 struct vms_span vms_json_text(struct vms_json value); /* NUL-terminated. */
 int64_t vms_json_int(struct vms_json value);          /* Absent unless an integer that fits. */
-bool vms_json_uint(struct vms_json value, uint64_t *number);
-double vms_json_double(struct vms_json value); /* NAN unless a number. */
+double vms_json_double(struct vms_json value);        /* NAN unless a number. */
 bool vms_json_is_true(struct vms_json value);
 
 /*     for (struct vms_json_walk w = vms_json_members(list); vms_json_next(&w);)

@@ -1,3 +1,4 @@
+/* system_linux.c - base/system.h on Linux. */
 #include "base/system.h"
 
 #include <sys/mman.h>

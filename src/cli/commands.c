@@ -1,3 +1,4 @@
+/* commands.c - the table of commands, in the order that help lists them. */
 #include "cli/command.h"
 
 /* A row for each command; its file defines vms_NAME_command. */

@@ -97,6 +97,16 @@ VMS_INLINE int64_t vms_fact(const struct vms_stream *stream, const struct vms_ev
     return (int64_t)((uint64_t)words[2 * rank + 1] << 32 | words[2 * rank]);
 }
 
+/* How many pauses or collections the event stands for: 1, unless the log gives only their sum. */
+VMS_INLINE int64_t vms_count_of(const struct vms_stream *stream, const struct vms_event *event) {
+    return vms_or(vms_fact(stream, event, VMS_SUMMED), 1);
+}
+
+/* The longest of those; absent if a sum does not say. */
+VMS_INLINE int64_t vms_longest_ns(const struct vms_stream *stream, const struct vms_event *event) {
+    return vms_count_of(stream, event) > 1 ? vms_fact(stream, event, VMS_SUMMED_MAX_NS) : event->duration_ns;
+}
+
 /* An event's facts in order of their numbers, for code that wants most of them. */
 struct vms_fact_walk {
     const uint32_t *word;

@@ -161,6 +161,8 @@ static const struct envelope {
     {"pm2", "0|api      | 2026-03-03T10:00:00: ", "\n", NULL, NULL, false},
     {"journald", "Mar  3 10:00:00 web1 app[699]: ", "\n", NULL, NULL, false},
     {"kubectl", "[pod/api-0/app] 2026-03-03T10:00:00.015417250Z ", "\n", NULL, NULL, false},
+    {"an indent", "    ", "\n", NULL, NULL, false},
+    {"an unknown prefix", "#12 [INFO] ", "\n", NULL, NULL, false},
     {"a quote", "> ", "\n", NULL, NULL, false},
     {"CRI", "2026-03-03T10:00:00.015Z stdout F ", "\n", "2026-03-03T10:00:00.015Z stdout P ", "\n", false},
     {"docker", "{\"log\":\"", "\\n\",\"stream\":\"stdout\",\"time\":\"2026-03-03T10:00:00.01Z\"}\n",
@@ -206,9 +208,13 @@ static void envelopes_change_nothing(void **state) {
     (void)state;
     uint64_t seed = 2;
     EACH_SAMPLE(sample) {
+        /* SpiderMonkey's short form is three bare numbers, which nothing marks out behind an unknown prefix.
+         */
+        bool is_bare_numbers = strstr(sample->path, "2013-short");
         for (size_t i = 0; sample->is_text && i < VMS_COUNT(envelopes); i++)
-            assert_same(sample, envelopes[i].name,
-                        read_wrapped(vms_buffer_span(&sample->bytes), &envelopes[i], &seed));
+            if (!is_bare_numbers || envelopes[i].before[0] != '#')
+                assert_same(sample, envelopes[i].name,
+                            read_wrapped(vms_buffer_span(&sample->bytes), &envelopes[i], &seed));
     }
 }
 

@@ -8,9 +8,8 @@
 
 const struct vms_advice vms_v8_advice[] = {
     {"leak", NULL, NULL,
-     "Start node with --heapsnapshot-signal=SIGUSR2 (NODE_OPTIONS takes it), send that signal twice, some "
-     "minutes apart, and compare the snapshots in Chrome DevTools. Each stops the process and can double its "
-     "memory."},
+     "Add --heapsnapshot-signal=SIGUSR2 (NODE_OPTIONS takes it), signal twice, minutes apart, and compare "
+     "the snapshots in Chrome DevTools. Each stops the process and can double its memory."},
     {"out-of-memory", "leak", NULL, "Fix the leak. Until then, " OLD_SPACE " delays the next crash."},
     {"out-of-memory", NULL, NULL,
      "If the machine has the memory, set " OLD_SPACE

@@ -1,3 +1,4 @@
+/* runtime.c - V8's row in the registry. */
 #include "read/reader.h"
 #include "timeline/advice.h"
 #include "timeline/switch.h"

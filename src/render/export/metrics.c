@@ -96,8 +96,8 @@ static void put_collections(struct writer *to, const struct vms_counters *counte
 }
 
 static void put_activities(struct writer *to, const struct vms_counters *counters) {
-    for (enum vms_activity activity = 0; activity < VMS_ACTIVITY_COUNT; activity++)
-        put_sample(to, "", (const char *[]){"activity", vms_activity_word(activity), NULL},
+    for (size_t activity = 0; activity < VMS_ACTIVITY_COUNT; activity++)
+        put_sample(to, "", (const char *[]){"activity", vms_row_words(vms_activities[activity]).key, NULL},
                    counters->activity_ns[activity], VMS_SECOND);
 }
 

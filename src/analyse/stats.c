@@ -196,16 +196,25 @@ static void survey_job(void *context) {
     sum_up(survey);
 }
 
-struct pause_job {
+struct pause_jobs {
     struct vms_stats *stats;
     struct vms_arena *arena;
-    bool done;
+    bool is_large, counted, has_windows;
 };
 
-/* One after the other, since each needs scratch memory for every pause. */
+static void count_job(void *context) {
+    struct pause_jobs *jobs = context;
+    jobs->counted = vms_count_pauses(jobs->stats, jobs->arena);
+}
+
+static void window_job(void *context) {
+    struct pause_jobs *jobs = context;
+    jobs->has_windows = vms_find_worst_windows(jobs->stats);
+}
+
 static void pause_job(void *context) {
-    struct pause_job *job = context;
-    job->done = vms_count_pauses(job->stats, job->arena) && vms_find_worst_windows(job->stats);
+    const struct pause_jobs *jobs = context;
+    vms_run_both((struct vms_job){count_job, context}, (struct vms_job){window_job, context}, jobs->is_large);
 }
 
 bool vms_stats_of(const struct vms_stream *stream, struct vms_arena *arena, struct vms_stats *stats) {
@@ -214,12 +223,13 @@ bool vms_stats_of(const struct vms_stream *stream, struct vms_arena *arena, stru
     };
     *stats = (struct vms_stats){.stream = stream};
     struct survey survey = {.stats = stats};
-    struct pause_job pauses = {.stats = stats, .arena = arena};
+    struct pause_jobs pauses = {
+        .stats = stats, .arena = arena, .is_large = stream->events.count > EVENTS_WORTH_A_THREAD};
     vms_run_both((struct vms_job){survey_job, &survey}, (struct vms_job){pause_job, &pauses},
-                 stream->events.count > EVENTS_WORTH_A_THREAD);
+                 pauses.is_large);
     find_rates(&survey);
     /* Only now is the span known; windows longer than it are left out. */
     while (stats->mmu_count && stats->mmu[stats->mmu_count - 1].window_ns > stats->span_ns)
         stats->mmu_count--;
-    return pauses.done;
+    return pauses.counted && pauses.has_windows;
 }

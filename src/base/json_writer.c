@@ -9,38 +9,60 @@ static bool indents(const struct vms_json_writer *json) {
     return json->depth > 0 && json->depth <= json->indent_depth;
 }
 
+/* A fleet's summary is millions of short pieces, and locking the stream for each took half of its time. */
+static void put_plain(const char *text, FILE *out) {
+    while (*text)
+        putc_unlocked(*text++, out);
+}
+
+static void new_line(FILE *out, int depth) {
+    putc_unlocked('\n', out);
+    for (int i = 0; i < 2 * depth; i++)
+        putc_unlocked(' ', out);
+}
+
 static void put_string(FILE *out, struct vms_span text) {
-    putc('"', out);
+    putc_unlocked('"', out);
     vms_write_escaped(out, text, VMS_ESCAPE_JSON);
-    putc('"', out);
+    putc_unlocked('"', out);
+}
+
+/* Nearly every key is a word of our own, which needs no escaping. */
+static void put_key(FILE *out, const char *key) {
+    putc_unlocked('"', out);
+    for (; vms_is_letter(*key) || vms_is_digit(*key) || *key == '_'; key++)
+        putc_unlocked(*key, out);
+    if (*key)
+        vms_write_escaped(out, vms_span_of(key), VMS_ESCAPE_JSON);
+    putc_unlocked('"', out);
 }
 
 static void begin_member(struct vms_json_writer *json, const char *key) {
     if (json->has_members)
-        fputs(json->indent_depth && !indents(json) ? ", " : ",", json->out);
+        put_plain(json->indent_depth && !indents(json) ? ", " : ",", json->out);
     if (indents(json))
-        fprintf(json->out, "\n%*s", 2 * json->depth, "");
+        new_line(json->out, json->depth);
     json->has_members = true;
     if (key) {
-        put_string(json->out, vms_span_of(key));
-        fputs(json->indent_depth ? ": " : ":", json->out);
+        put_key(json->out, key);
+        put_plain(json->indent_depth ? ": " : ":", json->out);
     }
 }
 
 static void begin(struct vms_json_writer *json, const char *key, char bracket) {
     begin_member(json, key);
-    putc(bracket, json->out);
+    putc_unlocked(bracket, json->out);
     json->depth++;
     json->has_members = false;
 }
 
 static void end(struct vms_json_writer *json, char bracket) {
     if (indents(json) && json->has_members)
-        fprintf(json->out, "\n%*s", 2 * (json->depth - 1), "");
-    putc(bracket, json->out);
+        new_line(json->out, json->depth - 1);
+    putc_unlocked(bracket, json->out);
     json->has_members = --json->depth > 0;
     if (json->depth == 0)
-        putc('\n', json->out);
+        putc_unlocked('\n', json->out);
 }
 
 void vms_json_begin_object(struct vms_json_writer *json, const char *key) {
@@ -61,7 +83,7 @@ void vms_json_end_array(struct vms_json_writer *json) {
 
 void vms_json_put_raw(struct vms_json_writer *json, const char *key, const char *value) {
     begin_member(json, key);
-    fputs(value, json->out);
+    put_plain(value, json->out);
 }
 
 void vms_json_put_span(struct vms_json_writer *json, const char *key, struct vms_span text) {

@@ -116,7 +116,7 @@ static enum vms_news take_news(struct watch *watch) {
     enum vms_news news = vms_follow(&watch->follower, bytes, sizeof bytes, &count, &watch->err);
     bool read = true;
     if (news == VMS_NEWS_BYTES)
-        read = vms_log_feed(watch->log, (struct vms_span){bytes, count}) &&
+        read = vms_log_feed(watch->log, (struct vms_span){bytes, count}, NULL) &&
                (vms_window_slide(&watch->window, &watch->timeline, vms_monotonic_ns()) ||
                 vms_fail_memory(&watch->err));
     else if (news == VMS_NEWS_NOTHING)

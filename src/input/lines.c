@@ -34,6 +34,7 @@ struct vms_lines {
     bool unterminated;
     struct vms_buffer unfinished; /* The start of a line whose end has not been fed yet. */
     struct level levels[MOST_CONTAINERS];
+    struct vms_line_index index; /* For bytes that come without one. */
 };
 
 struct vms_lines *vms_lines_new(vms_line_handler *handle, void *context) {
@@ -164,37 +165,63 @@ static bool take_unfinished(struct vms_lines *lines) {
     return take_line(lines, text);
 }
 
-/* Rotation by truncating leaves a hole of any size, which reads as NULs, before the next line. */
-VMS_INLINE void skip_hole(struct vms_span *bytes) {
-    while (bytes->len && bytes->at[0] == '\0')
-        vms_skip(bytes, 1);
+void vms_index_lines(struct vms_span bytes, struct vms_line_index *index) {
+    struct vms_span rest = {bytes.at, (size_t)vms_min((int64_t)bytes.len, VMS_MAX_LINE_BYTES)}, text;
+    size_t count = 0;
+    for (; count < VMS_INDEXED_LINES && vms_take_through(&rest, "\n", &text); count++) {
+        bool is_bare = text.len && text.at[0] != '\0' && !vms_may_have_envelope(text);
+        index->ends[count] = (struct vms_line_end){(uint32_t)(vms_span_end(text) - bytes.at),
+                                                   is_bare ? (uint32_t)vms_trim_end(text).len : 0};
+    }
+    index->count = count;
+    struct vms_span all = vms_span_between(bytes.at, rest.at);
+    if (vms_find_char(all, ESCAPE) || vms_find_char(all, '\r') || vms_find_char(all, NO_BREAK_SPACE[0]))
+        for (size_t i = 0; i < count; i++)
+            index->ends[i].bare_len = 0;
 }
 
-bool vms_lines_feed(struct vms_lines *lines, struct vms_span bytes, struct vms_error *err) {
-    lines->err = err;
-    struct vms_span text;
-    if (lines->unfinished.count) {
-        if (!vms_take_through(&bytes, "\n", &text))
-            return extend(lines, &lines->unfinished, bytes);
-        if (!extend(lines, &lines->unfinished, text) || !take_unfinished(lines))
-            return false;
-    }
-    /* Most lines need nothing done to them, and that can be seen for a whole block at once. */
-    bool is_plain = bytes.len <= VMS_MAX_LINE_BYTES && !vms_find_char(bytes, ESCAPE) &&
-                    !vms_find_char(bytes, '\r') && !vms_find_char(bytes, NO_BREAK_SPACE[0]);
+/* Rotation by truncating leaves a hole of any size, which reads as NULs, before the next line. */
+static struct vms_span without_hole(const struct vms_lines *lines, struct vms_span text) {
+    while (!lines->unfinished.count && text.len && text.at[0] == '\0')
+        vms_skip(&text, 1);
+    return text;
+}
+
+/* Hands on the lines that the index lists, and moves past them. */
+static bool take_indexed(struct vms_lines *lines, struct vms_span *bytes,
+                         const struct vms_line_index *index) {
     struct vms_line bare = {.origin = {"", 0}};
-    for (skip_hole(&bytes); vms_take_through(&bytes, "\n", &text); skip_hole(&bytes)) {
-        bare.text = vms_trim_end(text);
-        if (!is_plain || !bare.text.len || vms_may_have_envelope(text)) {
-            if (!take_line(lines, text))
+    size_t start = 0;
+    for (size_t i = 0; i < index->count; start = index->ends[i++].at + 1) {
+        if (index->ends[i].bare_len && !lines->unfinished.count) {
+            bare.text = (struct vms_span){bytes->at + start, index->ends[i].bare_len};
+            bare.number = lines->number++;
+            if (!lines->handle(lines->context, &bare))
                 return false;
             continue;
         }
-        bare.number = lines->number++;
-        if (!lines->handle(lines->context, &bare))
+        struct vms_span text =
+            without_hole(lines, vms_span_between(bytes->at + start, bytes->at + index->ends[i].at));
+        if (lines->unfinished.count ? !extend(lines, &lines->unfinished, text) || !take_unfinished(lines)
+                                    : !take_line(lines, text))
             return false;
     }
-    return extend(lines, &lines->unfinished, bytes);
+    vms_skip(bytes, start);
+    return true;
+}
+
+bool vms_lines_feed(struct vms_lines *lines, struct vms_span bytes, const struct vms_line_index *index,
+                    struct vms_error *err) {
+    lines->err = err;
+    if (index && !take_indexed(lines, &bytes, index))
+        return false;
+    for (bool more = !index || index->count == VMS_INDEXED_LINES; more; more = lines->index.count > 0) {
+        bytes = without_hole(lines, bytes);
+        vms_index_lines(bytes, &lines->index);
+        if (!take_indexed(lines, &bytes, &lines->index))
+            return false;
+    }
+    return extend(lines, &lines->unfinished, without_hole(lines, bytes));
 }
 
 bool vms_lines_end_file(struct vms_lines *lines, struct vms_error *err) {

@@ -25,8 +25,25 @@ struct vms_lines;
 
 struct vms_lines *vms_lines_new(vms_line_handler *handle, void *context);
 
-/* False if the handler stopped (`err` untouched), or with VMS_ERR_NOT_TEXT for an overlong line. */
-bool vms_lines_feed(struct vms_lines *lines, struct vms_span bytes, struct vms_error *err);
+/* Where a block's lines end. Finding that needs no state, so the thread that reads a large file does it. */
+enum {
+    VMS_INDEXED_LINES = 8192
+};
+struct vms_line_index {
+    size_t count; /* There may be more lines after these. */
+    struct vms_line_end {
+        uint32_t at;       /* Of the newline. */
+        uint32_t bare_len; /* Its length once trimmed; or 0 if it needs more than trimming. */
+    } ends[VMS_INDEXED_LINES];
+};
+
+/* At most VMS_MAX_LINE_BYTES of `bytes` are looked at. */
+void vms_index_lines(struct vms_span bytes, struct vms_line_index *index);
+
+/* `index` is that of `bytes`, or NULL. False if the handler stopped (`err` untouched), or with
+ * VMS_ERR_NOT_TEXT for an overlong line. */
+bool vms_lines_feed(struct vms_lines *lines, struct vms_span bytes, const struct vms_line_index *index,
+                    struct vms_error *err);
 
 /* Hands on a last line that has no newline, and counts from 1 again for the next file. */
 bool vms_lines_end_file(struct vms_lines *lines, struct vms_error *err);

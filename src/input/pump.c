@@ -13,7 +13,9 @@ enum {
 struct block {
     size_t count; /* 0 at the end, or after a failure. */
     int64_t position;
+    bool is_indexed;
     char bytes[BLOCK_BYTES];
+    struct vms_line_index index;
 };
 
 /* A ring of blocks: one thread fills it, the other empties it. */
@@ -33,16 +35,22 @@ static void fill(struct ring *ring, struct block *block) {
     if (ring->failed)
         block->count = 0;
     block->position = vms_source_position(ring->source);
+    block->is_indexed = false;
 }
 
 static void *fill_ring(void *context) {
     struct ring *ring = context;
-    for (bool more = true; more;) {
+    for (bool more = true, is_ahead = false; more;) {
         struct block *block = &ring->blocks[ring->filled % BLOCK_COUNT];
         fill(ring, block);
         more = block->count > 0;
+        /* When this thread is the slower one, as it is when it decompresses, the other has time to do this.
+         */
+        block->is_indexed = is_ahead;
+        if (is_ahead)
+            vms_index_lines((struct vms_span){block->bytes, block->count}, &block->index);
         pthread_mutex_lock(&ring->lock);
-        ring->filled++;
+        is_ahead = ring->filled++ > ring->emptied + 1;
         pthread_cond_signal(&ring->changed);
         while (more && ring->filled - ring->emptied == BLOCK_COUNT && !ring->abandoned)
             pthread_cond_wait(&ring->changed, &ring->lock);
@@ -53,7 +61,9 @@ static void *fill_ring(void *context) {
 }
 
 static bool hand_on(const struct block *block, vms_block_handler *handle, void *context) {
-    return block->count && handle(context, (struct vms_span){block->bytes, block->count}, block->position);
+    struct vms_block view = {
+        {block->bytes, block->count}, block->is_indexed ? &block->index : NULL, block->position};
+    return block->count && handle(context, &view);
 }
 
 /* Returns whether the end was reached. */

@@ -1,11 +1,19 @@
-/* pump.h - hands a source's bytes on in blocks. A large file is read and decompressed on a second thread. */
+/* pump.h - hands a source's bytes on in blocks. A second thread reads, decompresses and indexes a large file.
+ */
 #ifndef VMS_INPUT_PUMP_H
 #define VMS_INPUT_PUMP_H
 
+#include "input/lines.h"
 #include "input/source.h"
 
-/* `position` is how far into the file the block reaches. Return false to stop. */
-typedef bool vms_block_handler(void *context, struct vms_span bytes, int64_t position);
+struct vms_block {
+    struct vms_span bytes;
+    const struct vms_line_index *index; /* NULL unless the second thread made one. */
+    int64_t position;                   /* How far into the file the block reaches. */
+};
+
+/* Return false to stop. */
+typedef bool vms_block_handler(void *context, const struct vms_block *block);
 
 /* False only if the source failed, after all that it could give was handed on. */
 bool vms_pump(struct vms_source *source, vms_block_handler *handle, void *context, struct vms_error *err);

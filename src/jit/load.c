@@ -43,7 +43,7 @@ static bool feed_lines(struct vms_lines *lines, struct vms_source *source, struc
                        bool intact, struct vms_error *err) {
     struct vms_error damage = *err;
     while (chunk->count) {
-        if (!vms_lines_feed(lines, vms_buffer_span(chunk), err))
+        if (!vms_lines_feed(lines, vms_buffer_span(chunk), NULL, err))
             return false;
         if (!intact)
             break;

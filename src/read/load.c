@@ -12,11 +12,12 @@ struct load {
     int64_t done_bytes, total_bytes;
 };
 
-static bool feed(void *context, struct vms_span bytes, int64_t position) {
+static bool feed(void *context, const struct vms_block *block) {
     const struct load *load = context;
     if (load->options->progress)
-        load->options->progress(load->options->context, load->done_bytes + position, load->total_bytes);
-    return vms_log_feed(load->log, bytes) && !vms_log_file_stopped(load->log);
+        load->options->progress(load->options->context, load->done_bytes + block->position,
+                                load->total_bytes);
+    return vms_log_feed(load->log, block->bytes, block->index) && !vms_log_file_stopped(load->log);
 }
 
 /* Closes the source. */

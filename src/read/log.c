@@ -58,9 +58,9 @@ static void note_line_failure(struct vms_log *log, bool succeeded, const struct 
     log->dispatch.sink.err->status = err->status;
 }
 
-static void feed_lines(struct vms_log *log, struct vms_span bytes) {
+static void feed_lines(struct vms_log *log, struct vms_span bytes, const struct vms_line_index *index) {
     struct vms_error err = {0};
-    note_line_failure(log, vms_lines_feed(log->lines, bytes, &err), &err);
+    note_line_failure(log, vms_lines_feed(log->lines, bytes, index, &err), &err);
 }
 
 static size_t offer_bytes(struct vms_log *log, struct vms_span bytes, bool last) {
@@ -134,11 +134,11 @@ static void choose_readers(struct vms_log *log) {
         offer_waiting(log);
     } else if (is_going(log)) {
         log->waiting.count = 0;
-        feed_lines(log, waiting);
+        feed_lines(log, waiting, NULL);
     }
 }
 
-bool vms_log_feed(struct vms_log *log, struct vms_span bytes) {
+bool vms_log_feed(struct vms_log *log, struct vms_span bytes, const struct vms_line_index *index) {
     if (!is_going(log))
         return !log->dispatch.sink.failed;
     if (!log->chosen) {
@@ -147,7 +147,7 @@ bool vms_log_feed(struct vms_log *log, struct vms_span bytes) {
     } else if (log->file_reader.state) {
         feed_file_reader(log, bytes);
     } else {
-        feed_lines(log, bytes);
+        feed_lines(log, bytes, index);
     }
     return !log->dispatch.sink.failed;
 }

@@ -2,6 +2,7 @@
 #ifndef VMS_READ_LOG_H
 #define VMS_READ_LOG_H
 
+#include "input/lines.h"
 #include "read/load.h"
 
 struct vms_log;
@@ -13,8 +14,8 @@ struct vms_log *vms_log_open(const char *name, const struct vms_load_options *op
 
 bool vms_log_begin_file(struct vms_log *log, const char *path);
 
-/* Decoded bytes, split anywhere. */
-bool vms_log_feed(struct vms_log *log, struct vms_span bytes);
+/* Decoded bytes, split anywhere; with the index of their lines, or NULL. */
+bool vms_log_feed(struct vms_log *log, struct vms_span bytes, const struct vms_line_index *index);
 
 /* Nothing more has come for now: chooses readers from the bytes so far, without waiting for a full head. */
 bool vms_log_idle(struct vms_log *log);

@@ -19,11 +19,10 @@ struct probe {
     int64_t bytes;
 };
 
-static bool feed_probe(void *context, struct vms_span bytes, int64_t position) {
+static bool feed_probe(void *context, const struct vms_block *block) {
     struct probe *probe = context;
-    (void)position;
-    probe->bytes += (int64_t)bytes.len;
-    return vms_log_feed(probe->log, bytes) && probe->bytes < PROBE_BYTES &&
+    probe->bytes += (int64_t)block->bytes.len;
+    return vms_log_feed(probe->log, block->bytes, block->index) && probe->bytes < PROBE_BYTES &&
            !(probe->timeline.streams.count && probe->timeline.streams.items[0]->events.count);
 }
 

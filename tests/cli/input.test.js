@@ -36,6 +36,15 @@ test('compression and encoding change nothing, from a file or a pipe', () => {
   }
 });
 
+test('a large file, which a second thread reads, gives what a pipe does', () => {
+  const shapes = [(text) => text, (text) => 'a\n'.repeat(20_000) + text, (text) => text.replaceAll('\n', '\r\n'), (text) => text.replace(/^\[/gm, 'web | [')];
+  const input = Array.from({ length: 400 }, (_, i) => shapes[Math.floor(i / 100)](String(log))).join('');
+  const places = ({ streams }) => streams.map((stream) => [stream.pauses, stream.longest[0].line]);
+  const fromFile = summary(scratchFile('gc.log', input));
+  assert.equal(fromFile.totals.pauses, 400 * totals.pauses);
+  assert.deepEqual(places(fromFile), places(summary('-', { input })));
+});
+
 test('a damaged archive gives what it can, and says so', () => {
   const long = Buffer.concat(Array(40).fill(log));
   const flipped = zlib.gzipSync(long);

@@ -28,7 +28,7 @@ static uint64_t hash_of_lines(struct vms_span bytes, size_t step) {
     struct vms_lines *lines = vms_lines_new(hash_line, &hash);
     for (size_t at = 0; at < bytes.len; at += step)
         vms_lines_feed(lines, (struct vms_span){bytes.at + at, bytes.len - at < step ? bytes.len - at : step},
-                       &err);
+                       NULL, &err);
     vms_lines_end_file(lines, &err);
     vms_lines_free(lines);
     return hash;

@@ -129,7 +129,7 @@ static struct totals read_in_pieces(struct vms_span bytes, uint64_t *seed, uint6
         size_t len = (size_t)vms_min((int64_t)bytes.len, 1 + (int64_t)random_below(seed, largest));
         while (as_files && len < bytes.len && bytes.at[len - 1] != '\n')
             len++;
-        assert_true(vms_log_feed(log, (struct vms_span){bytes.at, len}));
+        assert_true(vms_log_feed(log, (struct vms_span){bytes.at, len}, NULL));
         vms_skip(&bytes, len);
         if (as_files)
             assert_true(vms_log_end_file(log) && vms_log_begin_file(log, "log"));

@@ -21,7 +21,7 @@ static void assert_bytes(struct vms_span input, const char *expected) {
         FILE *out = open_memstream(&found, &len);
         struct vms_lines *lines = vms_lines_new(describe, out);
         for (size_t at = 0; at < input.len; at += step)
-            assert_true(vms_lines_feed(lines, (struct vms_span){input.at + at, step}, &err));
+            assert_true(vms_lines_feed(lines, (struct vms_span){input.at + at, step}, NULL, &err));
         assert_true(vms_lines_end_file(lines, &err));
         vms_lines_free(lines);
         fclose(out);

@@ -5,8 +5,9 @@
     "{\"vmscope_recorder\":1,\"type\":\"" type "\",\"pid\":" #pid ",\"id\":5,\"seq\":" #seq
 #define START(pid) HEAD(pid, 0, "start") ",\"collector\":\"Toy\",\"time_ns\":0}\n"
 #define COLLECTION(pid, seq, more)                                                                           \
-    HEAD(pid, seq, "collection") ",\"cycle\":" #seq ",\"start_ns\":" #seq "000,\"duration_ns\":70" more "}"  \
-                                                                                                        "\n"
+    HEAD(pid, seq, "collection")                                                                             \
+    ",\"cycle\":" #seq ",\"start_ns\":" #seq "000,\"duration_ns\":70" more "}"                               \
+    "\n"
 
 static int64_t pauses_in(const struct loaded *log, size_t index) {
     const struct vms_stream *stream = stream_at(log, index);
@@ -163,10 +164,9 @@ static void the_format_may_grow_but_a_new_version_is_named(void **state) {
 static void absurd_figures_are_damage(void **state) {
     (void)state;
     struct loaded *log =
-        load_text(
-            COLLECTION(1, 1, "") HEAD(1, 2, "slice") ",\"start_ns\":1,\"duration_ns\":-4}\n" HEAD(
-                1, 3, "cycle") ",\"start_ns\":9223372036854775807,\"duration_ns\":9223372036854775807}"
-                               "\n" HEAD(1, 9223372036854775807, "slice") "}\n");
+        load_text(COLLECTION(1, 1, "") HEAD(1, 2, "slice") ",\"start_ns\":1,\"duration_ns\":-4}\n" HEAD(
+            1, 3, "cycle") ",\"start_ns\":9223372036854775807,\"duration_ns\":9223372036854775807}"
+                           "\n" HEAD(1, 9223372036854775807, "slice") "}\n");
     assert_int_equal(stream_at(log, 0)->events.count, 1);
     assert_int_equal(stream_at(log, 0)->damaged, 3);
     unload(log);

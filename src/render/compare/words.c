@@ -20,7 +20,8 @@ const char *vms_compare_headline(const struct vms_comparison *comparison) {
 
 const char *vms_compare_footnote(const struct vms_comparison *comparison) {
     if (comparison->conclusion == VMS_UNTESTED)
-        return "To learn the noise, give several runs on each side, or have vmscope make them with --command.";
+        return "To learn the noise, give several runs on each side, or have vmscope make them with "
+               "--command.";
     return "Each figure is the geometric mean of its runs. \"Not proven\" does not mean equal: the change "
            "may "
            "lie anywhere in its interval, which more runs would narrow.";

@@ -21,7 +21,7 @@ const forms = [
  */
 function grow(sample, bytes, file) {
   const text = fs.readFileSync(fixture(`v8/${sample}`), 'utf8');
-  return growLog(text, [clock], bytes, file) * [...text.matchAll(clock)].length;
+  return growLog(text, [clock], bytes, file) * [...text.matchAll(/pause[="]| \/ [\d.]+ ms/g)].length;
 }
 
 /**

@@ -181,23 +181,32 @@ VMS_INLINE void take_body(struct reader *reader, struct owner owner, struct vms_
         take_no_record(reader, owner, *text, outcome == VMS_V8_CUT, out);
 }
 
+/* Programs number their lines too, so an id with no address counts only before a time and a record. */
+static bool starts_record(struct vms_span text) {
+    int64_t end_ns;
+    return vms_v8_take_time(&text, &end_ns) && (vms_v8_at_name_value(&text) || vms_v8_may_be_short(text));
+}
+
 /* The isolate that the line starts with, or NULL. */
 VMS_INLINE struct vms_v8_isolate *take_id(struct reader *reader, struct vms_span *text,
                                           struct vms_sink *out) {
-    if (reader->id_len && text->len > reader->id_len + 2 &&
-        vms_same_bytes(text->at, reader->id_text, reader->id_len) && text->at[reader->id_len + 1] != '[') {
-        vms_skip(text, reader->id_len);
-        return reader->id_isolate;
-    }
     struct vms_span rest = *text;
+    bool is_repeat = reader->id_len && text->len > reader->id_len + 2 &&
+                     vms_same_bytes(text->at, reader->id_text, reader->id_len) &&
+                     text->at[reader->id_len + 1] != '[';
     struct vms_v8_id id;
-    /* Programs number their lines like this too, so a pid alone must be followed by a time. */
-    if (!vms_v8_take_id(&rest, &id) || !id.address)
+    if (is_repeat) {
+        id = reader->id_isolate->id;
+        vms_skip(&rest, reader->id_len);
+    }
+    if ((!is_repeat && !vms_v8_take_id(&rest, &id)) || (!id.address && !starts_record(rest)))
         return NULL;
-    reader->id_isolate = vms_v8_isolate(&reader->isolates, id, out);
-    reader->id_len =
-        reader->id_isolate && text->len - rest.len <= sizeof reader->id_text ? text->len - rest.len : 0;
-    memcpy(reader->id_text, text->at, reader->id_len);
+    if (!is_repeat) {
+        size_t len = text->len - rest.len;
+        reader->id_isolate = vms_v8_isolate(&reader->isolates, id, out);
+        reader->id_len = reader->id_isolate && len <= sizeof reader->id_text ? len : 0;
+        memcpy(reader->id_text, text->at, reader->id_len);
+    }
     *text = rest;
     return reader->id_isolate;
 }

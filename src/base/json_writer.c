@@ -5,6 +5,11 @@
 
 #include <math.h>
 
+enum {
+    DEEPEST_INDENT = 16,
+    LONGEST_PLAIN_KEY = 64
+};
+
 static bool indents(const struct vms_json_writer *json) {
     return json->depth > 0 && json->depth <= json->indent_depth;
 }
@@ -15,38 +20,42 @@ static void put_plain(const char *text, FILE *out) {
         putc_unlocked(*text++, out);
 }
 
-static void new_line(FILE *out, int depth) {
-    putc_unlocked('\n', out);
-    for (int i = 0; i < 2 * depth; i++)
-        putc_unlocked(' ', out);
-}
-
 static void put_string(FILE *out, struct vms_span text) {
     putc_unlocked('"', out);
     vms_write_escaped(out, text, VMS_ESCAPE_JSON);
     putc_unlocked('"', out);
 }
 
-/* Nearly every key is a word of our own, which needs no escaping. */
-static void put_key(FILE *out, const char *key) {
-    putc_unlocked('"', out);
-    for (; vms_is_letter(*key) || vms_is_digit(*key) || *key == '_'; key++)
-        putc_unlocked(*key, out);
-    if (*key)
-        vms_write_escaped(out, vms_span_of(key), VMS_ESCAPE_JSON);
-    putc_unlocked('"', out);
+/* Ends the line before, and indents. Returns the end of what it wrote in `to`. */
+static char *new_line(char *to, int depth) {
+    size_t spaces = 2 * (size_t)vms_min(depth, DEEPEST_INDENT);
+    *to = '\n';
+    return (char *)memset(to + 1, ' ', spaces) + spaces;
 }
 
+/* Nearly every key is a short word of our own, so all that comes before a value is one write. */
 static void begin_member(struct vms_json_writer *json, const char *key) {
+    char lead[2 * DEEPEST_INDENT + LONGEST_PLAIN_KEY + 8], *end = lead;
     if (json->has_members)
-        put_plain(json->indent_depth && !indents(json) ? ", " : ",", json->out);
+        *end++ = ',';
     if (indents(json))
-        new_line(json->out, json->depth);
+        end = new_line(end, json->depth);
+    else if (json->has_members && json->indent_depth)
+        *end++ = ' ';
     json->has_members = true;
     if (key) {
-        put_key(json->out, key);
-        put_plain(json->indent_depth ? ": " : ":", json->out);
+        *end++ = '"';
+        for (const char *last = end + LONGEST_PLAIN_KEY;
+             end < last && (vms_is_letter(*key) || vms_is_digit(*key) || *key == '_');)
+            *end++ = *key++;
+        if (*key) {
+            fwrite_unlocked(lead, 1, (size_t)(end - lead), json->out);
+            vms_write_escaped(json->out, vms_span_of(key), VMS_ESCAPE_JSON);
+            end = lead;
+        }
+        end = mempcpy(end, "\": ", json->indent_depth ? 3 : 2);
     }
+    fwrite_unlocked(lead, 1, (size_t)(end - lead), json->out);
 }
 
 static void begin(struct vms_json_writer *json, const char *key, char bracket) {
@@ -57,8 +66,9 @@ static void begin(struct vms_json_writer *json, const char *key, char bracket) {
 }
 
 static void end(struct vms_json_writer *json, char bracket) {
+    char lead[2 * DEEPEST_INDENT + 1];
     if (indents(json) && json->has_members)
-        new_line(json->out, json->depth - 1);
+        fwrite_unlocked(lead, 1, (size_t)(new_line(lead, json->depth - 1) - lead), json->out);
     putc_unlocked(bracket, json->out);
     json->has_members = --json->depth > 0;
     if (json->depth == 0)

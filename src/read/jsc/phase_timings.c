@@ -33,7 +33,7 @@ VMS_INLINE bool take_names(struct vms_span *text, struct timing *timing) {
 }
 
 /* The bracket may follow a prefix, which may have brackets of its own. */
-static bool take_opening(struct vms_span *text, struct timing *timing) {
+VMS_INLINE bool take_opening(struct vms_span *text, struct timing *timing) {
     for (struct vms_span rest = *text; vms_take(&rest, "[") || vms_take_through(&rest, "[", NULL);) {
         *text = rest;
         if (take_names(text, timing))
@@ -51,7 +51,7 @@ VMS_INLINE bool take_figure(struct vms_span *text, const char *label, int64_t *n
            vms_take(text, "inf");
 }
 
-static bool take_figures(struct vms_span *text, struct timing *timing) {
+VMS_INLINE bool take_figures(struct vms_span *text, struct timing *timing) {
     struct vms_phase_total *total = &timing->total;
     if (!vms_take_through(text, ")", &timing->parent))
         return false;

@@ -108,15 +108,14 @@ static struct vms_phase_node node_of(const char *name, struct sum sum, int64_t e
                                    .share = NAN};
 }
 
-/* Returns the children's total. */
-static int64_t add_children(const struct builder *builder, const struct group *group, uint32_t parent,
-                            enum vms_phase_site site, struct vms_phase_node *node) {
+static void add_children(const struct builder *builder, const struct group *group, uint32_t parent,
+                         enum vms_phase_site site, struct vms_phase_node *node) {
     size_t room = 0;
     for (uint32_t child = builder->first_child[parent]; group->phases && child;
          child = builder->next_sibling[child])
         room += group->phases[child].total_ns > 0;
     if (!room || !(node->children = VMS_NEW(builder->arena, struct vms_phase_node, room)))
-        return 0;
+        return;
     int64_t total_ns = 0;
     for (uint32_t child = builder->first_child[parent]; child; child = builder->next_sibling[child]) {
         const struct vms_phase *phase = vms_stream_phase(builder->stream, child);
@@ -136,7 +135,6 @@ static int64_t add_children(const struct builder *builder, const struct group *g
     }
     for (size_t i = 0; node->total_ns && i < node->child_count; i++)
         node->children[i].share = (double)node->children[i].total_ns / (double)node->total_ns;
-    return total_ns;
 }
 
 static struct vms_phase_tree tree_of(const struct builder *builder, const struct group *group) {

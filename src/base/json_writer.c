@@ -108,6 +108,14 @@ void vms_json_put_text(struct vms_json_writer *json, const char *key, const char
         vms_json_put_raw(json, key, "null");
 }
 
+void vms_json_put_texts(struct vms_json_writer *json, const char *key, const char *const *texts,
+                        size_t count) {
+    vms_json_begin_array(json, key);
+    for (size_t i = 0; i < count; i++)
+        vms_json_put_text(json, NULL, texts[i]);
+    vms_json_end_array(json);
+}
+
 void vms_json_put_bool(struct vms_json_writer *json, const char *key, bool value) {
     vms_json_put_raw(json, key, value ? "true" : "false");
 }

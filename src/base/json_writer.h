@@ -28,6 +28,9 @@ void vms_json_end_array(struct vms_json_writer *json);
 
 void vms_json_put_text(struct vms_json_writer *json, const char *key, const char *text_or_null);
 void vms_json_put_span(struct vms_json_writer *json, const char *key, struct vms_span text);
+/* An array of strings. */
+void vms_json_put_texts(struct vms_json_writer *json, const char *key, const char *const *texts,
+                        size_t count);
 void vms_json_put_bool(struct vms_json_writer *json, const char *key, bool value);
 void vms_json_put_int(struct vms_json_writer *json, const char *key, int64_t value);
 /* Twelve significant digits. */

@@ -154,9 +154,6 @@ void vms_render_budgets_json(FILE *out, const struct vms_budget *budgets, size_t
     for (size_t i = 0; i < count; i++)
         write_budget(&json, &budgets[i]);
     vms_json_end_array(&json);
-    vms_json_begin_array(&json, "warnings");
-    for (size_t i = 0; i < timeline->warnings.count; i++)
-        vms_json_put_text(&json, NULL, timeline->warnings.items[i]);
-    vms_json_end_array(&json);
+    vms_json_put_texts(&json, "warnings", timeline->warnings.items, timeline->warnings.count);
     vms_json_end_object(&json);
 }

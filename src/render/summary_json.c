@@ -197,10 +197,7 @@ static void put_gaps(struct vms_json_writer *json, const struct vms_stream *stre
         vms_json_end_object(json);
     }
     vms_json_end_array(json);
-    vms_json_begin_array(json, "notes");
-    for (size_t i = 0; i < stream->notes.count; i++)
-        vms_json_put_text(json, NULL, stream->notes.items[i]);
-    vms_json_end_array(json);
+    vms_json_put_texts(json, "notes", stream->notes.items, stream->notes.count);
 }
 
 void vms_json_put_verdict(struct vms_json_writer *json, const struct vms_verdict *verdict) {
@@ -291,9 +288,6 @@ void vms_render_summary_json(FILE *out, const struct vms_analysis *analysis) {
         put_finding(json, timeline, &analysis->diagnosis.findings[i]);
     vms_json_end_array(json);
     put_runs(json, timeline);
-    vms_json_begin_array(json, "warnings");
-    for (size_t i = 0; i < timeline->warnings.count; i++)
-        vms_json_put_text(json, NULL, timeline->warnings.items[i]);
-    vms_json_end_array(json);
+    vms_json_put_texts(json, "warnings", timeline->warnings.items, timeline->warnings.count);
     vms_json_end_object(json);
 }

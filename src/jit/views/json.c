@@ -2,6 +2,7 @@
 
 #include "jit/settle.h"
 #include "jit/views/text.h"
+#include "render/summary.h"
 
 enum {
     EXCERPT_COLUMNS = 120,
@@ -163,13 +164,6 @@ static void put_finding(struct writing *writing, const struct vms_jit_finding *f
     vms_json_end_object(json);
 }
 
-static void put_texts(struct vms_json_writer *json, const char *key, const char *const *texts, size_t count) {
-    vms_json_begin_array(json, key);
-    for (size_t i = 0; i < count; i++)
-        vms_json_put_text(json, NULL, texts[i]);
-    vms_json_end_array(json);
-}
-
 static void put_totals(struct vms_json_writer *json, const struct vms_jit_analysis *analysis) {
     vms_json_put_int(json, "deopts", analysis->profile->deopt_count);
     vms_json_put_int(json, "optimized", analysis->optimized);
@@ -177,11 +171,7 @@ static void put_totals(struct vms_json_writer *json, const struct vms_jit_analys
     vms_json_put_int(json, "exits", analysis->exits);
     vms_json_put_ms(json, "compile_ms", analysis->compile_ns);
     vms_json_put_ms(json, "wasted_ms", analysis->wasted_ns);
-    vms_json_begin_object(json, "verdict");
-    vms_json_put_text(json, "outcome", vms_outcome_word(analysis->verdict.outcome));
-    vms_json_put_text(json, "headline", analysis->verdict.headline);
-    vms_json_put_text(json, "detail", analysis->verdict.detail);
-    vms_json_end_object(json);
+    vms_json_put_verdict(json, &analysis->verdict);
 }
 
 bool vms_jit_write_json(struct vms_json_writer *json, const struct vms_jit_analysis *analysis) {
@@ -195,16 +185,16 @@ bool vms_jit_write_json(struct vms_json_writer *json, const struct vms_jit_analy
     vms_json_put_text(json, "runtime", profile->engine->id);
     vms_json_put_text(json, "engine", profile->engine->name);
     vms_json_put_text(json, "format", profile->format);
-    put_texts(json, "inputs", profile->inputs.items, profile->inputs.count);
-    put_texts(json, "tiers", tiers, profile->tier_count);
+    vms_json_put_texts(json, "inputs", profile->inputs.items, profile->inputs.count);
+    vms_json_put_texts(json, "tiers", tiers, profile->tier_count);
     put_totals(json, analysis);
     vms_json_begin_array(json, "findings");
     for (size_t i = 0; i < analysis->findings.count; i++)
         put_finding(&writing, &analysis->findings.items[i]);
     vms_json_end_array(json);
     put_functions(&writing);
-    put_texts(json, "caveats", analysis->caveats, analysis->caveat_count);
-    put_texts(json, "warnings", profile->warnings.items, profile->warnings.count);
+    vms_json_put_texts(json, "caveats", analysis->caveats, analysis->caveat_count);
+    vms_json_put_texts(json, "warnings", profile->warnings.items, profile->warnings.count);
     vms_json_end_object(json);
     bool ok = !writing.arena.failed;
     vms_arena_free(&writing.arena);

@@ -101,10 +101,7 @@ static bool put_report(struct vms_json_writer *json, const void *subject) {
     for (size_t i = 0; i < analysis->diagnosis.count; i++)
         put_finding(json, report, &analysis->diagnosis.findings[i]);
     vms_json_end_array(json);
-    vms_json_begin_array(json, "warnings");
-    for (size_t i = 0; i < timeline->warnings.count; i++)
-        vms_json_put_text(json, NULL, timeline->warnings.items[i]);
-    vms_json_end_array(json);
+    vms_json_put_texts(json, "warnings", timeline->warnings.items, timeline->warnings.count);
     vms_json_put_int(json, "warningCount", timeline->warning_count);
     vms_json_put_int(json, "streamCount", (int64_t)analysis->stream_count);
     bool done = vms_report_put_overall_tables(json, analysis, report->count);

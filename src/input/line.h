@@ -4,13 +4,31 @@
 
 #include "base/stamp.h"
 
+/* The part of reading a line that depends on its text alone, so that another thread can do it (index.h). */
+struct vms_previewer {
+    size_t size; /* Of a result. */
+    void (*preview)(struct vms_span text, void *result);
+};
+
 struct vms_line {
     struct vms_span text;     /* Never empty. Leading spaces are the program's own. */
     struct vms_span origin;   /* Who wrote it, if an envelope says: "web-1", "node[699]", "pid 4321". */
     struct vms_stamp arrival; /* When an envelope says it arrived. */
     int64_t number;           /* In its file, from 1. */
     bool unterminated;        /* The input ended with no newline, so a last number may have lost digits. */
+    bool is_stranger;         /* It is already known that no reader would wake for it. */
+    const struct vms_previewer *previewer; /* That has been run on it; or NULL. */
+    const void *preview;
 };
+
+/* What `previewer` makes of the line. It is put in `own`, unless another thread has done the work. */
+VMS_INLINE const void *vms_preview_of(const struct vms_line *line, const struct vms_previewer *previewer,
+                                      void *own) {
+    if (line->previewer == previewer)
+        return line->preview;
+    previewer->preview(line->text, own);
+    return own;
+}
 
 /* The line is valid only during the call. Return false to stop. */
 typedef bool vms_line_handler(void *context, const struct vms_line *line);

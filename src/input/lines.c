@@ -198,22 +198,6 @@ static bool take_unfinished(struct vms_lines *lines) {
     return take_line(lines, text, false);
 }
 
-void vms_index_lines(struct vms_span bytes, struct vms_line_index *index) {
-    struct vms_span rest = {bytes.at, (size_t)vms_min((int64_t)bytes.len, VMS_MAX_LINE_BYTES)}, text;
-    size_t count = 0;
-    for (; count < VMS_INDEXED_LINES && vms_take_through(&rest, "\n", &text); count++) {
-        bool is_bare = text.len && text.at[0] != '\0' && !vms_may_have_envelope(text);
-        index->ends[count] = (struct vms_line_end){(uint32_t)(vms_span_end(text) - bytes.at),
-                                                   is_bare ? (uint32_t)vms_trim_end(text).len : 0};
-    }
-    index->count = count;
-    struct vms_span all = vms_span_between(bytes.at, rest.at);
-    index->is_plain =
-        !vms_find_char(all, ESCAPE) && !vms_find_char(all, '\r') && !vms_find_char(all, NO_BREAK_SPACE[0]);
-    for (size_t i = 0; !index->is_plain && i < count; i++)
-        index->ends[i].bare_len = 0;
-}
-
 /* Rotation by truncating leaves a hole of any size, which reads as NULs, before the next line. */
 static struct vms_span without_hole(const struct vms_lines *lines, struct vms_span text) {
     while (!lines->unfinished.count && text.len && text.at[0] == '\0')
@@ -237,6 +221,10 @@ static bool take_indexed(struct vms_lines *lines, struct vms_span *bytes,
         if (index->ends[i].bare_len && is_clear) {
             bare.text = (struct vms_span){bytes->at + start, index->ends[i].bare_len};
             bare.number = lines->number++;
+            bare.is_stranger = index->ends[i].is_stranger;
+            bare.previewer = i < index->preview_count ? index->previewer : NULL;
+            if (bare.previewer)
+                bare.preview = index->previews + i * bare.previewer->size;
             if (!lines->order.handle(lines->order.context, &bare))
                 return false;
             continue;
@@ -244,7 +232,7 @@ static bool take_indexed(struct vms_lines *lines, struct vms_span *bytes,
         struct vms_span text =
             without_hole(lines, vms_span_between(bytes->at + start, bytes->at + index->ends[i].at));
         if (lines->unfinished.count ? !extend(lines, &lines->unfinished, text) || !take_unfinished(lines)
-                                    : !take_line(lines, text, index->is_plain))
+                                    : !take_line(lines, text, index->ends[i].is_plain))
             return false;
         is_clear = can_skip_opening(lines);
     }

@@ -11,7 +11,7 @@
 #include "base/error.h"
 #include "input/arrange.h"
 #include "input/fields.h"
-#include "input/line.h"
+#include "input/index.h"
 
 struct vms_lines;
 
@@ -22,22 +22,6 @@ struct vms_lines *vms_lines_new(const struct vms_field_names *names, vms_line_ha
  * not sure to end may hold only so many NULs in a row. Returns as vms_lines_feed does. */
 bool vms_lines_begin_file(struct vms_lines *lines, struct vms_span head, bool may_be_endless,
                           struct vms_error *err);
-
-/* Where a block's lines end. Finding that needs no state, so the thread that reads a large file does it. */
-enum {
-    VMS_INDEXED_LINES = 8192
-};
-struct vms_line_index {
-    bool is_plain; /* They have no colour codes, carriage returns or no-break spaces. */
-    size_t count;  /* There may be more lines after these. */
-    struct vms_line_end {
-        uint32_t at;       /* Of the newline. */
-        uint32_t bare_len; /* Its length once trimmed; or 0 if it needs more than trimming. */
-    } ends[VMS_INDEXED_LINES];
-};
-
-/* At most VMS_MAX_LINE_BYTES of `bytes` are looked at. */
-void vms_index_lines(struct vms_span bytes, struct vms_line_index *index);
 
 /* `index` is that of `bytes`, or NULL. False if the handler stopped (`err` untouched), or with
  * VMS_ERR_NOT_TEXT for an overlong line. */

@@ -16,6 +16,7 @@ struct block {
     bool is_indexed;
     char bytes[BLOCK_BYTES];
     struct vms_line_index index;
+    _Alignas(max_align_t) char previews[VMS_PREVIEW_BYTES];
 };
 
 /* A ring of blocks: one thread fills it, the other empties it. */
@@ -28,6 +29,7 @@ struct ring {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     size_t filled, emptied;
+    struct vms_preview_plan plan;
     bool abandoned;
 };
 
@@ -43,6 +45,7 @@ static void fill(struct ring *ring, struct block *block) {
 
 static void *fill_ring(void *context) {
     struct ring *ring = context;
+    struct vms_preview_plan plan = {0};
     for (bool more = true, is_ahead = false; more;) {
         struct block *block = &ring->blocks[ring->filled % BLOCK_COUNT];
         fill(ring, block);
@@ -50,9 +53,13 @@ static void *fill_ring(void *context) {
         /* When this thread is the slower one, as it is when it decompresses, the other has time to do this.
          */
         block->is_indexed = is_ahead;
-        if (is_ahead)
-            vms_index_lines((struct vms_span){block->bytes, block->count}, &block->index);
+        if (is_ahead) {
+            struct vms_span bytes = {block->bytes, block->count};
+            vms_index_lines(bytes, &block->index);
+            vms_preview_lines(&plan, bytes, &block->index, block->previews);
+        }
         pthread_mutex_lock(&ring->lock);
+        plan = ring->plan;
         is_ahead = ring->filled++ > ring->emptied + 1;
         pthread_cond_signal(&ring->changed);
         while (more && ring->filled - ring->emptied == BLOCK_COUNT && !ring->abandoned)
@@ -63,15 +70,16 @@ static void *fill_ring(void *context) {
     return NULL;
 }
 
-static bool hand_on(const struct block *block, vms_block_handler *handle, void *context) {
+static bool hand_on(const struct block *block, struct vms_preview_plan *plan, vms_block_handler *handle, void *context) {
     struct vms_block view = {
-        {block->bytes, block->count}, block->is_indexed ? &block->index : NULL, block->position};
+        {block->bytes, block->count}, block->is_indexed ? &block->index : NULL, block->position, plan};
     return block->count && handle(context, &view);
 }
 
 /* Returns whether the end was reached. */
 static bool empty_ring(struct ring *ring, vms_block_handler *handle, void *context) {
     bool at_end = false;
+    struct vms_preview_plan plan = {0};
     pthread_mutex_lock(&ring->lock);
     while (!ring->abandoned) {
         while (ring->filled == ring->emptied)
@@ -79,8 +87,9 @@ static bool empty_ring(struct ring *ring, vms_block_handler *handle, void *conte
         pthread_mutex_unlock(&ring->lock);
         const struct block *block = &ring->blocks[ring->emptied % BLOCK_COUNT];
         at_end = block->count == 0;
-        bool more = hand_on(block, handle, context);
+        bool more = hand_on(block, &plan, handle, context);
         pthread_mutex_lock(&ring->lock);
+        ring->plan = plan;
         ring->emptied++;
         ring->abandoned = !more;
         /* Waking a thread costs about as much as parsing a block, so let half the ring drain first. */
@@ -121,7 +130,7 @@ bool vms_pump(struct vms_source *source, bool has_spare_core, vms_block_handler 
     } else {
         do
             fill(&ring, ring.blocks);
-        while (hand_on(ring.blocks, handle, context));
+        while (hand_on(ring.blocks, NULL, handle, context));
     }
     free(ring.blocks);
     return !(at_end && ring.failed);

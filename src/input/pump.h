@@ -1,5 +1,5 @@
-/* pump.h - hands a source's bytes on in blocks. A second thread reads, decompresses and indexes a large file.
- */
+/* pump.h - hands a source's bytes on in blocks. For a large file, a second thread reads and decompresses
+ * them, and with any time to spare, indexes their lines. */
 #ifndef VMS_INPUT_PUMP_H
 #define VMS_INPUT_PUMP_H
 
@@ -10,6 +10,7 @@ struct vms_block {
     struct vms_span bytes;
     const struct vms_line_index *index; /* NULL unless the second thread made one. */
     int64_t position;                   /* How far into the file the block reaches. */
+    struct vms_preview_plan *plan;      /* For later blocks, which the handler may change; or NULL. */
 };
 
 /* Return false to stop. */

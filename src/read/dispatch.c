@@ -15,6 +15,11 @@ enum {
     MOST_LINES_SEARCHED = 20000
 };
 
+/* In one block. Showing fewer to every reader takes a small part of the block's time. */
+enum {
+    FOREIGN_LINES_WORTH_SIFTING = 100
+};
+
 static enum vms_turn turn_of(const struct vms_dispatch *dispatch, const struct vms_format *format) {
     unsigned first_wanted = dispatch->wanted & -dispatch->wanted;
     return format->models & first_wanted ? VMS_FIRST_TURN : VMS_SECOND_TURN;
@@ -133,6 +138,8 @@ VMS_INLINE bool offer_in_turn(struct vms_dispatch *dispatch, enum vms_turn turn,
     for (size_t i = first; origin && i < origin->readers[turn].count; i++)
         if (offer(&dispatch->sink, origin, turn, i, line))
             return true;
+    if (line->is_stranger)
+        return false;
     bool forced = vms_sink_is_forced(&dispatch->sink);
     for (uint32_t left = dispatch->line_formats[turn] & ~(origin ? origin->woken : 0); left;
          left &= left - 1) {
@@ -174,6 +181,26 @@ bool vms_dispatch_line(void *context, const struct vms_line *line) {
     if (!is_usual || !offer(&dispatch->sink, &dispatch->bare, VMS_FIRST_TURN, 0, line))
         offer_further(dispatch, line, is_usual);
     return !dispatch->sink.failed && !dispatch->sink.file_stopped;
+}
+
+void vms_dispatch_plan_previews(struct vms_dispatch *dispatch, struct vms_preview_plan *plan) {
+    const struct vms_origin *bare = &dispatch->bare;
+    const struct vms_reader *last =
+        bare->readers[VMS_FIRST_TURN].count ? bare->readers[VMS_FIRST_TURN].items->format->reader : NULL;
+    int64_t foreign = dispatch->sink.foreign_lines - dispatch->foreign_when_planned;
+    dispatch->foreign_when_planned = dispatch->sink.foreign_lines;
+    *plan = (struct vms_preview_plan){.previewer = last ? last->previewer : NULL};
+    if (foreign < FOREIGN_LINES_WORTH_SIFTING || vms_sink_is_forced(&dispatch->sink))
+        return;
+    /* This saves showing its lines to all the rest. */
+    if (last && last->recognises_line)
+        plan->recognisers[plan->recogniser_count++] = last->recognises_line;
+    /* No reader goes back to sleep, so these are all that might wake for a later line. */
+    uint32_t asleep =
+        (dispatch->line_formats[VMS_FIRST_TURN] | dispatch->line_formats[VMS_SECOND_TURN]) & ~bare->woken;
+    for (size_t i = 0; i < dispatch->format_count; i++)
+        if (asleep >> i & 1 && dispatch->formats[i].reader->recognises_line)
+            plan->recognisers[plan->recogniser_count++] = dispatch->formats[i].reader->recognises_line;
 }
 
 static void finish_origin(struct vms_sink *sink, struct vms_origin *origin) {

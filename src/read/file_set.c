@@ -29,8 +29,10 @@ static bool feed(void *context, const struct vms_block *block) {
     int64_t skipped = vms_min(progress->repeated_bytes, (int64_t)bytes.len);
     progress->repeated_bytes -= skipped;
     vms_skip(&bytes, (size_t)skipped);
-    return vms_log_feed(progress->log, bytes, skipped ? NULL : block->index) &&
-           !vms_log_file_stopped(progress->log);
+    bool fed = vms_log_feed(progress->log, bytes, skipped ? NULL : block->index);
+    if (block->plan)
+        vms_log_plan_previews(progress->log, block->plan);
+    return fed && !vms_log_file_stopped(progress->log);
 }
 
 static bool read_piece(struct progress *progress, struct vms_piece *piece) {

@@ -185,6 +185,10 @@ bool vms_log_feed(struct vms_log *log, struct vms_span bytes, const struct vms_l
     return !log->dispatch.sink.failed;
 }
 
+void vms_log_plan_previews(struct vms_log *log, struct vms_preview_plan *plan) {
+    vms_dispatch_plan_previews(&log->dispatch, plan);
+}
+
 static void choose_without_more(struct vms_log *log) {
     if (!log->chosen && log->waiting.count && is_going(log))
         choose_readers(log);

@@ -29,6 +29,8 @@ struct vms_reader {
     bool (*recognises_line)(struct vms_span text);
     /* Emits the events in `line`. Returns false, cheaply, if the line is not this format's. */
     bool (*take_line)(void *state, const struct vms_line *line, struct vms_sink *out);
+    /* What take_line gets through vms_preview_of. Only a dense format gains enough to need one. */
+    const struct vms_previewer *previewer;
 
     /* Whether the file is this format. Later pieces of a rotated set go to the same reader unasked. */
     bool (*recognises_file)(struct vms_span head);

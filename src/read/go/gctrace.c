@@ -186,8 +186,9 @@ static bool check_gap(const struct gctrace *state, const struct emission *to, in
     return lost > 0;
 }
 
-static void take_cycle(struct gctrace *state, struct vms_go_cycle *cycle, const struct vms_line *line,
+static void take_cycle(struct gctrace *state, struct vms_go_cycle written, const struct vms_line *line,
                        struct vms_sink *out) {
+    struct vms_go_cycle *cycle = &written;
     struct process *process = process_of(state, cycle, out);
     if (!process || !process->stream)
         return;
@@ -245,14 +246,32 @@ static bool recognises_line(struct vms_span text) {
            vms_take_scaled(&text, VMS_SECOND, &ns) && vms_take(&text, "s ");
 }
 
+/* The first record in some text. */
+struct first_record {
+    bool is_found, is_whole;
+    struct vms_go_cycle cycle;
+    struct vms_span rest;
+};
+
+static void find_first_record(struct vms_span text, void *result) {
+    struct first_record *first = result;
+    first->is_found = text.len && vms_go_find_cycle(&text);
+    first->is_whole = first->is_found && vms_go_take_cycle(&text, &first->cycle);
+    first->rest = text;
+}
+
+static const struct vms_previewer previewer = {sizeof(struct first_record), find_first_record};
+
 static bool take_line(void *context, const struct vms_line *line, struct vms_sink *out) {
     struct gctrace *state = context;
     struct vms_span text = line->text;
-    bool taken = false;
+    struct first_record own;
+    const struct first_record *record = vms_preview_of(line, &previewer, &own);
+    bool taken = record->is_found;
     /* Two processes can both write before either ends its line. */
-    for (struct vms_go_cycle cycle; vms_go_find_cycle(&text); taken = true) {
-        if (vms_go_take_cycle(&text, &cycle))
-            take_cycle(state, &cycle, line, out);
+    for (; record->is_found; find_first_record(record->rest, &own), record = &own) {
+        if (record->is_whole)
+            take_cycle(state, record->cycle, line, out);
         else
             report_broken(state, line, out);
         state->periodic = false;
@@ -277,5 +296,6 @@ const struct vms_reader vms_go_gctrace_reader = {
     .state_size = sizeof(struct gctrace),
     .recognises_line = recognises_line,
     .take_line = take_line,
+    .previewer = &previewer,
     .finish = finish,
 };

@@ -16,6 +16,7 @@ struct state {
 };
 
 struct timing {
+    bool is_found, is_whole;
     int64_t pid;
     struct vms_span name, parent;
     struct vms_phase_total total;
@@ -64,6 +65,14 @@ VMS_INLINE bool take_figures(struct vms_span *text, struct timing *timing) {
            vms_take_int(text, &total->count) && vms_take(text, ")");
 }
 
+static void find_timing(struct vms_span text, void *result) {
+    struct timing *timing = result;
+    timing->is_found = take_opening(&text, timing);
+    timing->is_whole = timing->is_found && take_figures(&text, timing);
+}
+
+static const struct vms_previewer previewer = {sizeof(struct timing), find_timing};
+
 /* Every process prints its phases in the same order, so the first one again is a new process with that pid.
  */
 static bool begins_again(const struct vms_stream *stream, const struct vms_phase_total *total) {
@@ -107,11 +116,10 @@ static vms_name name_of(struct vms_span text, vms_name *last, struct vms_sink *o
 
 static bool take_line(void *opaque, const struct vms_line *line, struct vms_sink *out) {
     struct state *state = opaque;
-    struct vms_span text = line->text;
-    struct timing timing;
-    if (!take_opening(&text, &timing))
+    struct timing own, timing = *(const struct timing *)vms_preview_of(line, &previewer, &own);
+    if (!timing.is_found)
         return false;
-    if (!take_figures(&text, &timing)) {
+    if (!timing.is_whole) {
         vms_sink_damage(out, NULL, vms_sink_place(out, line->number),
                         "phase timing cut short or damaged; skipped");
         return true;
@@ -145,5 +153,6 @@ const struct vms_reader vms_jsc_phases_reader = {
     .state_size = sizeof(struct state),
     .recognises_line = recognises_line,
     .take_line = take_line,
+    .previewer = &previewer,
     .finish = finish,
 };

@@ -11,6 +11,7 @@ struct state {
 };
 
 struct row {
+    bool is_found, is_whole;
     bool major, concurrent, finish;
     int64_t length_ns, start_ns;
 };
@@ -55,6 +56,14 @@ VMS_INLINE bool parse_row(struct vms_span text, struct row *row) {
            take_ticks(&text, &row->start_ns) && !text.len;
 }
 
+static void find_row(struct vms_span text, void *result) {
+    struct row *row = result;
+    row->is_found = take_keyword(&text);
+    row->is_whole = row->is_found && parse_row(text, row);
+}
+
+static const struct vms_previewer previewer = {sizeof(struct row), find_row};
+
 static enum vms_sgen_work work_of(const struct row *row, bool in_cycle) {
     if (!row->concurrent)
         return row->major ? VMS_SGEN_FULL : VMS_SGEN_NURSERY;
@@ -87,23 +96,23 @@ static void emit_row(struct vms_sgen_heap *heap, const struct row *row, const st
 
 static bool take_line(void *opaque, const struct vms_line *line, struct vms_sink *out) {
     struct state *state = opaque;
-    struct vms_span text = line->text;
-    if (!take_keyword(&text))
+    struct row own;
+    const struct row *row = vms_preview_of(line, &previewer, &own);
+    if (!row->is_found)
         return false;
-    struct row row;
-    bool whole = parse_row(text, &row), goes_back = whole && row.start_ns < state->last_start_ns;
-    if (!whole || (goes_back && line->unterminated)) {
+    bool goes_back = row->is_whole && row->start_ns < state->last_start_ns;
+    if (!row->is_whole || (goes_back && line->unterminated)) {
         vms_sink_damage(out, state->heap.stream, vms_sink_place(out, line->number),
                         "pause-time line cut short or damaged; skipped");
-    } else if (row.start_ns == 0) {
+    } else if (row->start_ns == 0) {
         vms_sink_warn(out, vms_sink_place(out, line->number),
                       "skipped a pause from time 0, which sgen-grep-binprot makes up when its input "
                       "begins inside one");
     } else {
         if (!state->heap.stream || goes_back)
             open_stream(state, out);
-        state->last_start_ns = row.start_ns;
-        emit_row(&state->heap, &row, line, out);
+        state->last_start_ns = row->start_ns;
+        emit_row(&state->heap, row, line, out);
     }
     return true;
 }
@@ -118,4 +127,5 @@ const struct vms_reader vms_sgen_pause_times_reader = {
     .state_size = sizeof(struct state),
     .recognises_line = recognises_line,
     .take_line = take_line,
+    .previewer = &previewer,
 };

@@ -120,7 +120,7 @@ VMS_INLINE enum vms_v8_outcome take_short(struct reader *reader, struct owner ow
                                           const struct vms_line *line, struct vms_sink *out) {
     struct vms_record record;
     vms_record_init(&record, VMS_PAUSE_AND_COLLECTION, VMS_OTHER, owner.place, line->arrival);
-    enum vms_v8_outcome outcome = vms_v8_read_short(&reader->phrases, text, &record, out);
+    enum vms_v8_outcome outcome = vms_v8_read_short(&reader->phrases, line, text, &record, out);
     if (outcome == VMS_V8_READ &&
         vms_v8_place(&reader->isolates, owner.isolate, owner.end_ns, &record, "v8-trace", out))
         vms_v8_emit(owner.isolate, &record, line, out);
@@ -313,6 +313,7 @@ const struct vms_reader vms_v8_trace_reader = {.name = "v8-trace",
                                                .state_size = sizeof(struct reader),
                                                .recognises_line = recognises_line,
                                                .take_line = take_line,
+                                               .previewer = &vms_v8_short_previewer,
                                                .finish = finish};
 
 /* One log may hold both forms, so one reader takes both; this is its second name for --format. */

@@ -6,6 +6,15 @@ enum {
     LONGEST_TITLE = 60
 };
 
+/* All that lies between a title and the reasons. */
+struct figures {
+    const char *from; /* Where they were read; NULL if nowhere. */
+    bool has_pause, has_reasons;
+    int64_t before, after, committed_before, committed_after, pause_ns, external_ns;
+    struct vms_span steps; /* The note on marking steps; or empty. */
+    struct vms_span rest;
+};
+
 /* Spaces in these lines vary by version, and terminals drop or double them. Callers try the usual
  * spelling first: without that, these lines take 6% more instructions. */
 VMS_INLINE bool take_spaced(struct vms_span *text, const char *word) {
@@ -21,24 +30,20 @@ VMS_INLINE bool take_size_pair(struct vms_span *text, int64_t *used, int64_t *co
            vms_take_scaled(text, VMS_MB, committed) && vms_take(text, ")");
 }
 
-VMS_INLINE bool take_sizes(struct vms_span *text, struct vms_record *record) {
-    int64_t before, after, committed_before, committed_after, pooled;
-    if (!take_size_pair(text, &before, &committed_before) ||
+VMS_INLINE bool take_sizes(struct vms_span *text, struct figures *figures) {
+    int64_t pooled;
+    if (!take_size_pair(text, &figures->before, &figures->committed_before) ||
         !(vms_take(text, " -> ") || take_spaced(text, "->") || take_spaced(text, "-&gt;")) ||
-        !take_size_pair(text, &after, &committed_after) ||
+        !take_size_pair(text, &figures->after, &figures->committed_after) ||
         !(vms_take(text, " MB, ") || take_spaced(text, "MB,")))
         return false;
-    vms_record_set(record, VMS_HEAP_BEFORE, before);
-    vms_record_set(record, VMS_HEAP_AFTER, after);
-    vms_record_set(record, VMS_COMMITTED_BEFORE, committed_before);
-    vms_record_set(record, VMS_COMMITTED_AFTER, committed_after);
     if (vms_take(text, "pooled: 0 MB, ") || !take_spaced(text, "pooled:"))
         return true;
     return vms_take_scaled(text, VMS_MB, &pooled) && (vms_take(text, " MB, ") || take_spaced(text, "MB,"));
 }
 
 /* "PAUSE / EXTERNAL ms"; but up to V8 4.2 "EXTERNAL / PAUSE ms", with a whole first number, or "PAUSE ms". */
-VMS_INLINE bool take_pause(struct vms_span *text, struct vms_record *record) {
+VMS_INLINE bool take_pause(struct vms_span *text, struct figures *figures) {
     const char *digit = text->at;
     int64_t first, second = VMS_ABSENT;
     if (!vms_take_scaled(text, VMS_MS, &first))
@@ -51,8 +56,8 @@ VMS_INLINE bool take_pause(struct vms_span *text, struct vms_record *record) {
         return false;
     vms_skip_spaces(text);
     bool external_first = is_whole && vms_known(second);
-    record->event.duration_ns = external_first ? second : first;
-    vms_record_set(record, VMS_EXTERNAL_NS, external_first ? first : second);
+    figures->pause_ns = external_first ? second : first;
+    figures->external_ns = external_first ? first : second;
     return true;
 }
 
@@ -109,24 +114,33 @@ static struct vms_v8_reasons find_ending(struct vms_v8_phrases *phrases, struct 
     return reasons;
 }
 
-/* The notes in parentheses, then the reasons. A crash report cuts these anywhere. */
-VMS_INLINE void read_rest(struct vms_v8_phrases *phrases, struct vms_span *text, struct vms_record *record,
-                          struct vms_sink *out) {
-    while (vms_peek(*text) == '(') {
-        const char *close = vms_find_char(*text, ')');
-        struct vms_span note = close ? vms_span_between(text->at + 1, close) : *text;
-        bool is_cut = !close || vms_find_char(note, '(');
-        if (is_cut)
-            note = take_own_text(text);
-        else
-            *text = vms_trim(vms_span_between(close + 1, vms_span_end(*text)));
-        /* A scavenge's steps are counted again by the full collection that they lead to. */
-        if (record->event.kind != VMS_YOUNG && vms_find_char(note, '+'))
-            read_steps(note, record);
-        if (is_cut)
-            return;
+/* The notes in parentheses. False if one is cut, as a crash report may cut them anywhere. */
+VMS_INLINE bool take_notes(struct vms_span *text, struct figures *figures) {
+    bool is_cut = false;
+    while (!is_cut && vms_peek(*text) == '(') {
+        struct vms_span inside = {text->at + 1, text->len - 1}, note = inside;
+        is_cut = !vms_take_through(&inside, ")", &note) || vms_find_char(note, '(');
+        vms_skip_spaces(&note);
+        bool tells_steps = vms_peek(note) == '+';
+        if (is_cut) {
+            struct vms_span rest = *text;
+            note = take_own_text(&rest);
+            *text = rest;
+        } else {
+            *text = vms_trim(inside);
+        }
+        if (tells_steps)
+            figures->steps = note;
     }
-    vms_v8_set_reasons(record, find_ending(phrases, text, out));
+    return !is_cut;
+}
+
+static void read_figures(struct vms_span text, struct figures *figures) {
+    figures->from = text.at;
+    figures->steps.len = 0;
+    figures->has_pause = take_sizes(&text, figures) && take_pause(&text, figures);
+    figures->has_reasons = figures->has_pause && take_notes(&text, figures);
+    figures->rest = text;
 }
 
 VMS_INLINE const struct vms_v8_title *take_known_title(const struct vms_v8_phrases *phrases,
@@ -154,7 +168,7 @@ static struct vms_span take_words(struct vms_span *text) {
 }
 
 static bool starts_with_sizes(struct vms_span text) {
-    struct vms_record scratch = {0};
+    struct figures scratch;
     return take_sizes(&text, &scratch);
 }
 
@@ -179,20 +193,45 @@ static const struct vms_v8_title *take_new_title(struct vms_v8_phrases *phrases,
     return title;
 }
 
-enum vms_v8_outcome vms_v8_read_short(struct vms_v8_phrases *phrases, struct vms_span *text,
-                                      struct vms_record *record, struct vms_sink *out) {
+/* Reads the figures from where they most likely begin: past the head's " ms: ", and then some words. */
+static void preview(struct vms_span text, void *result) {
+    struct figures *figures = result;
+    figures->from = NULL;
+    if (vms_take_through(&text, " ms: ", NULL) && take_words(&text).len)
+        read_figures(text, figures);
+}
+
+const struct vms_previewer vms_v8_short_previewer = {sizeof(struct figures), preview};
+
+enum vms_v8_outcome vms_v8_read_short(struct vms_v8_phrases *phrases, const struct vms_line *line,
+                                      struct vms_span *text, struct vms_record *record, struct vms_sink *out) {
     struct vms_span start = *text;
     bool is_cut = false;
     const struct vms_v8_title *title = take_known_title(phrases, &start);
     if (!title && !(title = take_new_title(phrases, &start, &is_cut, out)))
         return is_cut ? VMS_V8_CUT : VMS_V8_NO_RECORD;
-    struct vms_span rest = start; /* Only inline functions see this one, so it stays in registers. */
+    struct figures own;
+    const struct figures *figures = line->preview;
+    if (line->previewer != &vms_v8_short_previewer || figures->from != start.at) {
+        read_figures(start, &own);
+        figures = &own;
+    }
+    if (!figures->has_pause)
+        return VMS_V8_CUT;
     record->event.title = title->name;
     record->event.kind = title->kind;
-    if (!take_sizes(&rest, record) || !take_pause(&rest, record))
-        return VMS_V8_CUT;
-    *text = rest;
-    read_rest(phrases, text, record, out);
+    record->event.duration_ns = figures->pause_ns;
+    vms_record_set(record, VMS_HEAP_BEFORE, figures->before);
+    vms_record_set(record, VMS_HEAP_AFTER, figures->after);
+    vms_record_set(record, VMS_COMMITTED_BEFORE, figures->committed_before);
+    vms_record_set(record, VMS_COMMITTED_AFTER, figures->committed_after);
+    vms_record_set(record, VMS_EXTERNAL_NS, figures->external_ns);
+    /* A scavenge's steps are counted again by the full collection that they lead to. */
+    if (figures->steps.len && title->kind != VMS_YOUNG)
+        read_steps(figures->steps, record);
+    *text = figures->rest;
+    if (figures->has_reasons)
+        vms_v8_set_reasons(record, find_ending(phrases, text, out));
     return VMS_V8_READ;
 }
 

@@ -1,0 +1,49 @@
+/* index.h - what can be worked out about a block's lines with no knowledge of the lines before.
+ *
+ * One thread must read a log's records, in order. The thread that fetches a large file does this work for it
+ * whenever it is ahead. So any of it may be missing for any line, and no result may depend on that.
+ */
+#ifndef VMS_INPUT_INDEX_H
+#define VMS_INPUT_INDEX_H
+
+#include "input/line.h"
+
+enum {
+    VMS_INDEXED_LINES = 8192,
+    VMS_PREVIEW_BYTES = 384 * 1024, /* For all the lines of a block. */
+    VMS_MOST_RECOGNISERS = 32
+};
+
+struct vms_line_index {
+    size_t count; /* There may be more lines after these. */
+    struct vms_line_end {
+        uint32_t at;       /* Of the newline. */
+        uint32_t bare_len; /* Its length once trimmed; or 0 if it needs more than trimming. */
+        bool is_plain;     /* It has no colour codes, carriage returns or no-break spaces inside it. */
+        bool is_stranger;  /* See vms_line. */
+    } ends[VMS_INDEXED_LINES];
+
+    /* The first `preview_count` lines have a place in `previews`, which is filled if they are bare. */
+    const struct vms_previewer *previewer;
+    const char *previews;
+    size_t preview_count;
+};
+
+/* At most VMS_MAX_LINE_BYTES of `bytes` are looked at. There are no previews or strangers yet. */
+void vms_index_lines(struct vms_span bytes, struct vms_line_index *index);
+
+typedef bool vms_recogniser(struct vms_span text);
+
+/* What the readers would like done to later lines. Zero it for nothing. */
+struct vms_preview_plan {
+    const struct vms_previewer *previewer;
+    /* A line that none of these recognises is a stranger. The likeliest comes first. */
+    vms_recogniser *recognisers[VMS_MOST_RECOGNISERS];
+    size_t recogniser_count;
+};
+
+/* Adds to the index of `bytes`. It points into `space`, which has VMS_PREVIEW_BYTES, aligned as by malloc. */
+void vms_preview_lines(const struct vms_preview_plan *plan, struct vms_span bytes,
+                       struct vms_line_index *index, char *space);
+
+#endif

@@ -36,6 +36,10 @@ struct vms_calendar {
     int64_t shift_days;
 };
 
+static inline bool vms_same_calendar(const struct vms_calendar *a, const struct vms_calendar *b) {
+    return a->month == b->month && a->leap_day_seen == b->leap_day_seen && a->shift_days == b->shift_days;
+}
+
 /* "Mar 03 10:00:00" (syslog) or "03-09 23:59:58.137" (logcat), with any fraction. */
 bool vms_take_yearless_stamp(struct vms_span *text, struct vms_calendar *calendar, struct vms_stamp *stamp);
 

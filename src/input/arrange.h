@@ -12,7 +12,7 @@ struct vms_held_line {
     uint32_t writer;     /* Set by arranging, if the stamps ever fall: a number for its origin. */
     uint32_t place, run; /* Arranging's own. Like `writer`, they start at 0. */
     uint8_t origin_len;
-    bool is_stamped : 1, unterminated : 1;
+    bool is_stamped : 1, unterminated : 1, is_stranger : 1;
     bool goes_on : 1; /* It stays after the line before it. */
     bool is_repeat : 1;
 };

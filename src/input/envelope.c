@@ -215,11 +215,6 @@ VMS_INLINE bool is_from_aws(struct vms_span written, struct vms_stamp stamp) {
                                            (stamp.resolution_ns == VMS_US && vms_ends_with(written, "000")));
 }
 
-/* "2026-12-25T15:57:45.385+0530: " is JDK 8's own, and marks the start of an event, not its arrival. */
-static bool is_jvm_date(struct vms_span stamp, struct vms_span after) {
-    return stamp.len == 28 && stamp.at[10] == 'T' && stamp.at[19] == '.' && vms_peek(after) == ':';
-}
-
 /* Whole seconds, as Mono writes them, are the same for many lines. Reading each anew takes 5% more
  * instructions on its log. What is compared is long enough to hold any zone. */
 static bool take_full_stamp(struct vms_unwrapper *unwrapper, struct vms_span *text, struct vms_stamp *stamp) {
@@ -249,12 +244,11 @@ static bool take_stamped(struct vms_unwrapper *unwrapper, struct vms_span *text,
     struct vms_stamp stamp;
     bool bracketed = vms_take(&rest, "[");
     if (!take_full_stamp(unwrapper, &rest, &stamp) &&
-        !vms_take_yearless_stamp(&rest, &unwrapper->calendar, &stamp))
+        !vms_take_yearless_stamp(&rest, &unwrapper->history.calendar, &stamp))
         return false;
     /* Jenkins and others bracket their times; the JVM's own have a T and a numeric zone. */
     struct vms_span written = vms_span_between(text->at, rest.at);
-    if (bracketed ? !(vms_ends_with(written, "Z") || vms_find_char(written, ' ')) || !vms_take(&rest, "]")
-                  : is_jvm_date(written, rest))
+    if (bracketed && (!(vms_ends_with(written, "Z") || vms_find_char(written, ' ')) || !vms_take(&rest, "]")))
         return false;
     bool colon = vms_take(&rest, ":");
     if (!take_gap(&rest))
@@ -302,7 +296,7 @@ static bool take_tagged(struct vms_unwrapper *unwrapper, struct vms_span *text,
         !(take_logcat_thread(&rest, envelope) || take_logcat_brief(&rest, envelope) ||
           take_syslog_tag(&rest, false, envelope)))
         return false;
-    unwrapper->has_met_seconds |= !vms_is_letter(*text->at);
+    unwrapper->history.has_met_seconds |= !vms_is_letter(*text->at);
     add_stamp(envelope, stamp);
     *text = rest;
     return true;
@@ -405,12 +399,12 @@ static bool take_json(struct vms_unwrapper *unwrapper, struct vms_span *text, st
 }
 
 bool vms_unwrap(struct vms_unwrapper *unwrapper, struct vms_span *text, struct vms_envelope *envelope) {
-    if (unwrapper->shared.is_shared && vms_starts_with(*text, "    ") && !envelope->origin_len) {
+    if (unwrapper->history.is_shared && vms_starts_with(*text, "    ") && !envelope->origin_len) {
         *envelope = unwrapper->shared;
         vms_skip_spaces(text);
         return false;
     }
-    unwrapper->shared.is_shared = false;
+    unwrapper->history.is_shared = false;
     for (int layer = 0; layer < MOST_LAYERS && text->len && !envelope->splits_lines; layer++) {
         if (take_json(unwrapper, text, envelope))
             return true;
@@ -422,6 +416,7 @@ bool vms_unwrap(struct vms_unwrapper *unwrapper, struct vms_span *text, struct v
         if (!is_taken)
             break;
     }
+    unwrapper->history.is_shared = envelope->is_shared;
     if (envelope->is_shared)
         unwrapper->shared = *envelope;
     return envelope->splits_lines;

@@ -15,19 +15,37 @@ struct vms_envelope {
     bool is_shared;    /* Android Studio leaves a header out where it repeats, and indents the line. */
 };
 
+/* What earlier lines can change about how a line's envelopes are read. */
+struct vms_envelope_history {
+    struct vms_calendar calendar;
+    bool has_met_seconds; /* A stamp such as "[  123.456789]" or "   1772532000.123". */
+    bool is_shared;       /* The last line's envelope was. */
+};
+
+/* Never after a shared envelope, which is more history than these hold. */
+VMS_INLINE bool vms_same_history(const struct vms_envelope_history *a, const struct vms_envelope_history *b) {
+    return vms_same_calendar(&a->calendar, &b->calendar) && a->has_met_seconds == b->has_met_seconds &&
+           !a->is_shared && !b->is_shared;
+}
+
 /* Set `names` and zero the rest at the start of a log. */
 struct vms_unwrapper {
     const struct vms_field_names *names;
     struct vms_fields entry;
-    bool has_met_seconds;       /* A stamp such as "[  123.456789]" or "   1772532000.123". */
+    struct vms_envelope_history history;
     struct vms_envelope shared; /* The last line's, if it `is_shared`. */
-    struct vms_calendar calendar;
     struct vms_stamp last_stamp;
     char last_start[sizeof "2026-03-03 10:00:00 +01:00" -
                     1]; /* The text that it came from, if it was of whole seconds... */
     size_t last_len;    /* ...and how much of that it took. */
     struct vms_json_parser *json;
 };
+
+/* "2026-12-25T15:57:45.385+0530: " is JDK 8's own, and marks the start of an event, not its arrival. */
+VMS_INLINE bool vms_starts_with_jvm_date(struct vms_span text) {
+    return text.len > 28 && text.at[28] == ':' && text.at[10] == 'T' && text.at[19] == '.' &&
+           (text.at[23] == '+' || text.at[23] == '-') && vms_is_digit(text.at[0]);
+}
 
 /* False for the bulk of bare GC lines, which start with a bracket and a number, or are indented. So it is
  * false for two stamps as well, which vms_unwrap finds: see `has_met_seconds`. */
@@ -37,7 +55,7 @@ VMS_INLINE bool vms_may_have_envelope(struct vms_span text) {
                                                                              vms_is_digit(text.at[5]))))) ||
                vms_find_char(text, '|');
     if (text.at[0] != '[')
-        return text.at[0] != ' ';
+        return text.at[0] != ' ' && !vms_starts_with_jvm_date(text);
     return text.len > 26 &&
            (text.at[1] == 'p' ||
             (text.at[5] == '-' && (text.at[11] == ' ' || text.at[24] == 'Z' || text.at[20] == 'Z')));

@@ -1,7 +1,8 @@
 #include "input/index.h"
 
 #include "base/limits.h"
-#include "input/envelope.h"
+
+_Static_assert(VMS_MAX_LINE_BYTES < 1 << 30, "a line's length must fit its field");
 
 /* A carriage return, an escape, and the start of a no-break space. */
 static const char odd_bytes[] = {'\r', '\x1b', '\xc2'};
@@ -40,29 +41,74 @@ void vms_index_lines(struct vms_span bytes, struct vms_line_index *index) {
     }
     index->count = count;
     index->previewer = NULL;
-    index->preview_count = 0;
 }
 
 static bool is_stranger(const struct vms_preview_plan *plan, struct vms_span text) {
     for (size_t i = 0; i < plan->recogniser_count; i++)
         if (plan->recognisers[i](text))
             return false;
-    return true;
+    return plan->recogniser_count > 0;
+}
+
+/* What is left for a block's previews. */
+struct space {
+    char *at, *end;
+};
+
+static bool has_room(const struct space *space, size_t size) {
+    return size <= (size_t)(space->end - space->at);
+}
+
+static void *keep(struct space *space, size_t size) {
+    const size_t align = _Alignof(struct vms_opened_line);
+    void *kept = space->at;
+    space->at += (size + align - 1) / align * align;
+    return kept;
+}
+
+/* NULL if there is no room, or if the line makes history. */
+static const struct vms_opened_line *open_line(const struct vms_preview_plan *plan,
+                                               struct vms_unwrapper *unwrapper, struct vms_span line,
+                                               struct space *space) {
+    if (!has_room(space, sizeof(struct vms_opened_line)))
+        return NULL;
+    struct vms_opened_line *opened = keep(space, sizeof *opened);
+    *opened = (struct vms_opened_line){.text = line};
+    unwrapper->history = plan->history;
+    opened->was_container = vms_unwrap(unwrapper, &opened->text, &opened->envelope);
+    if (!vms_same_history(&unwrapper->history, &plan->history))
+        return NULL;
+    if ((uintptr_t)opened->text.at - (uintptr_t)line.at > line.len) { /* It lies in the unwrapper. */
+        if (!has_room(space, opened->text.len))
+            return NULL;
+        char *copy = keep(space, opened->text.len);
+        opened->text = vms_span_between(copy, vms_copy_span(copy, opened->text));
+    }
+    struct vms_span inside = opened->text;
+    vms_cut(&inside, "\n");
+    inside = vms_trim_end(inside);
+    if (inside.len && is_stranger(plan, inside))
+        opened->stranger = inside;
+    return opened;
 }
 
 void vms_preview_lines(const struct vms_preview_plan *plan, struct vms_span bytes,
-                       struct vms_line_index *index, char *space) {
-    const struct vms_previewer *previewer = plan->previewer;
-    size_t previewed = previewer ? (size_t)vms_min(index->count, VMS_PREVIEW_BYTES / previewer->size) : 0;
-    size_t count = plan->recogniser_count ? index->count : previewed;
-    for (size_t i = 0, start = 0; i < count; start = index->ends[i++].at + 1) {
-        struct vms_span text = {bytes.at + start, index->ends[i].bare_len};
-        if (text.len && i < previewed)
-            previewer->preview(text, space + i * previewer->size);
-        if (text.len && plan->recogniser_count)
-            index->ends[i].is_stranger = is_stranger(plan, text);
+                       struct vms_line_index *index, char *room) {
+    const struct vms_previewer *previewer = index->previewer = plan->previewer;
+    struct space space = {room, room + VMS_PREVIEW_BYTES};
+    struct vms_unwrapper unwrapper = {.names = plan->names};
+    index->history = plan->history;
+    for (size_t i = 0, start = 0; i < index->count; start = index->ends[i++].at + 1) {
+        struct vms_line_end *line = &index->ends[i];
+        struct vms_span text = {bytes.at + start, line->bare_len};
+        if (text.len) {
+            if (previewer && has_room(&space, previewer->size) && previewer->preview(text, space.at))
+                line->preview = keep(&space, previewer->size);
+            else if (is_stranger(plan, text))
+                line->is_stranger = true;
+        } else if (plan->names && line->is_plain && line->at > start && *text.at != '\0') {
+            line->preview = open_line(plan, &unwrapper, (struct vms_span){text.at, line->at - start}, &space);
+        }
     }
-    index->previewer = previewer;
-    index->previews = space;
-    index->preview_count = previewed;
+    vms_unwrapper_free(&unwrapper);
 }

@@ -6,6 +6,7 @@
 #ifndef VMS_INPUT_INDEX_H
 #define VMS_INPUT_INDEX_H
 
+#include "input/envelope.h"
 #include "input/line.h"
 
 enum {
@@ -14,19 +15,26 @@ enum {
     VMS_MOST_RECOGNISERS = 32
 };
 
+/* The preview of a line that is not bare: what vms_unwrap makes of it. */
+struct vms_opened_line {
+    struct vms_span text;
+    bool was_container;
+    struct vms_span stranger; /* The line inside, if it is one; or empty. */
+    struct vms_envelope envelope;
+};
+
 struct vms_line_index {
     size_t count; /* There may be more lines after these. */
     struct vms_line_end {
-        uint32_t at;       /* Of the newline. */
-        uint32_t bare_len; /* Its length once trimmed; or 0 if it needs more than trimming. */
-        bool is_plain;     /* It has no colour codes, carriage returns or no-break spaces inside it. */
-        bool is_stranger;  /* See vms_line. */
+        const void *preview;      /* By `previewer` if it is bare, or else a vms_opened_line. May be NULL. */
+        uint32_t at;              /* Of the newline. */
+        uint32_t bare_len : 30;   /* Its length once trimmed; or 0 if it needs more than trimming. */
+        uint32_t is_plain : 1;    /* It has no colour codes, carriage returns or no-break spaces inside it. */
+        uint32_t is_stranger : 1; /* Of a bare line: see vms_line. */
     } ends[VMS_INDEXED_LINES];
-
-    /* The first `preview_count` lines have a place in `previews`, which is filled if they are bare. */
     const struct vms_previewer *previewer;
-    const char *previews;
-    size_t preview_count;
+    struct vms_envelope_history
+        history; /* Opened lines are right only after this, which they leave as it is. */
 };
 
 /* At most VMS_MAX_LINE_BYTES of `bytes` are looked at. There are no previews or strangers yet. */
@@ -34,16 +42,18 @@ void vms_index_lines(struct vms_span bytes, struct vms_line_index *index);
 
 typedef bool vms_recogniser(struct vms_span text);
 
-/* What the readers would like done to later lines. Zero it for nothing. */
+/* What is worth doing to later lines. Zero it for nothing. */
 struct vms_preview_plan {
+    const struct vms_field_names *names; /* NULL to open no envelopes. */
+    struct vms_envelope_history history;
     const struct vms_previewer *previewer;
     /* A line that none of these recognises is a stranger. The likeliest comes first. */
     vms_recogniser *recognisers[VMS_MOST_RECOGNISERS];
     size_t recogniser_count;
 };
 
-/* Adds to the index of `bytes`. It points into `space`, which has VMS_PREVIEW_BYTES, aligned as by malloc. */
+/* Adds to the index of `bytes`. It points into `room`, which has VMS_PREVIEW_BYTES, aligned as by malloc. */
 void vms_preview_lines(const struct vms_preview_plan *plan, struct vms_span bytes,
-                       struct vms_line_index *index, char *space);
+                       struct vms_line_index *index, char *room);
 
 #endif

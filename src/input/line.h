@@ -7,7 +7,8 @@
 /* The part of reading a line that depends on its text alone, so that another thread can do it (index.h). */
 struct vms_previewer {
     size_t size; /* Of a result. */
-    void (*preview)(struct vms_span text, void *result);
+    /* Returns false if the line is not its format's, when the result need not be kept. */
+    bool (*preview)(struct vms_span text, void *result);
 };
 
 struct vms_line {
@@ -17,14 +18,14 @@ struct vms_line {
     int64_t number;           /* In its file, from 1. */
     bool unterminated;        /* The input ended with no newline, so a last number may have lost digits. */
     bool is_stranger;         /* It is already known that no reader would wake for it. */
-    const struct vms_previewer *previewer; /* That has been run on it; or NULL. */
-    const void *preview;
+    const void *preview;      /* May be NULL. */
+    const struct vms_previewer *previewer; /* That made it. */
 };
 
 /* What `previewer` makes of the line. It is put in `own`, unless another thread has done the work. */
 VMS_INLINE const void *vms_preview_of(const struct vms_line *line, const struct vms_previewer *previewer,
                                       void *own) {
-    if (line->previewer == previewer)
+    if (line->preview && line->previewer == previewer)
         return line->preview;
     previewer->preview(line->text, own);
     return own;

@@ -38,7 +38,9 @@ struct vms_lines {
     struct vms_error *err;
     int64_t number, first_untimed_line, hole_bytes;
     bool unterminated, may_be_endless;
-    bool is_plain;                /* As the index says of the line in hand. */
+    /* What the index says of the line in hand. */
+    bool is_plain;
+    const struct vms_opened_line *opened;
     bool goes_on;                 /* A line has been handed on from the envelope in hand. */
     struct vms_buffer unfinished; /* The start of a line whose end has not been fed yet. */
     struct level levels[MOST_CONTAINERS];
@@ -115,6 +117,8 @@ static bool hand_on(struct vms_lines *lines, struct vms_span text, const struct 
                             .unterminated = lines->unterminated};
     if (!line.text.len)
         return true;
+    line.is_stranger = lines->opened && lines->opened->stranger.at == line.text.at &&
+                       lines->opened->stranger.len == line.text.len;
     if (vms_order_lets_pass(&lines->order, &line))
         return lines->order.handle(lines->order.context, &line);
     bool goes_on = lines->goes_on;
@@ -170,7 +174,12 @@ static bool open_line(struct vms_lines *lines, int depth, struct vms_span text,
     bool is_plain = lines->is_plain && !depth;
     if (!is_plain && !make_plain(lines, &level->plain, &text))
         return false;
-    if (!vms_unwrap(&level->unwrapper, &text, &envelope))
+    const struct vms_opened_line *opened = depth ? NULL : lines->opened;
+    if (opened) {
+        text = opened->text;
+        envelope = opened->envelope;
+    }
+    if (!(opened ? opened->was_container : vms_unwrap(&level->unwrapper, &text, &envelope)))
         return is_plain ? hand_on(lines, text, &envelope) : hand_on_parts(lines, level, text, &envelope);
     struct pieces *pieces = &level->pieces[envelope.on_stderr];
     if (!envelope.splits_lines || (!envelope.is_partial && !pieces->text.count))
@@ -181,13 +190,16 @@ static bool open_line(struct vms_lines *lines, int depth, struct vms_span text,
     return extend(lines, &pieces->text, text) && (envelope.is_partial || open_pieces(lines, depth, pieces));
 }
 
-static bool take_line(struct vms_lines *lines, struct vms_span text, bool is_plain) {
+static bool take_line(struct vms_lines *lines, struct vms_span text, bool is_plain,
+                      const struct vms_opened_line *opened) {
     if (text.len > VMS_MAX_LINE_BYTES)
         return refuse_length(lines);
     lines->goes_on = false;
     lines->is_plain = is_plain;
+    lines->opened = opened;
     bool taken = open_line(lines, 0, text, (struct vms_envelope){0});
     lines->is_plain = false;
+    lines->opened = NULL;
     lines->number++;
     return taken;
 }
@@ -195,7 +207,7 @@ static bool take_line(struct vms_lines *lines, struct vms_span text, bool is_pla
 static bool take_unfinished(struct vms_lines *lines) {
     struct vms_span text = vms_buffer_span(&lines->unfinished);
     lines->unfinished.count = 0;
-    return take_line(lines, text, false);
+    return take_line(lines, text, false, NULL);
 }
 
 /* Rotation by truncating leaves a hole of any size, which reads as NULs, before the next line. */
@@ -207,32 +219,32 @@ static struct vms_span without_hole(const struct vms_lines *lines, struct vms_sp
 
 VMS_INLINE bool can_skip_opening(const struct vms_lines *lines) {
     return !lines->unfinished.count && !lines->order.held.count && lines->number > LINES_ALWAYS_OPENED &&
-           !lines->levels->unwrapper.has_met_seconds && !lines->levels->unwrapper.shared.is_shared;
+           !lines->levels->unwrapper.history.has_met_seconds && !lines->levels->unwrapper.history.is_shared;
 }
 
 /* Hands on the lines that the index lists, and moves past them. A bare line goes straight to the reader:
  * opening it like the others takes 38% more instructions on G1's log. */
 static bool take_indexed(struct vms_lines *lines, struct vms_span *bytes,
                          const struct vms_line_index *index) {
-    struct vms_line bare = {.origin = {"", 0}};
+    struct vms_line bare = {.origin = {"", 0}, .previewer = index->previewer};
     size_t start = 0;
     bool is_clear = can_skip_opening(lines);
     for (size_t i = 0; i < index->count; start = index->ends[i++].at + 1) {
-        if (index->ends[i].bare_len && is_clear) {
-            bare.text = (struct vms_span){bytes->at + start, index->ends[i].bare_len};
+        const struct vms_line_end *end = &index->ends[i];
+        if (end->bare_len && is_clear) {
+            bare.text = (struct vms_span){bytes->at + start, end->bare_len};
             bare.number = lines->number++;
-            bare.is_stranger = index->ends[i].is_stranger;
-            bare.previewer = i < index->preview_count ? index->previewer : NULL;
-            if (bare.previewer)
-                bare.preview = index->previews + i * bare.previewer->size;
+            bare.is_stranger = end->is_stranger;
+            bare.preview = end->preview;
             if (!lines->order.handle(lines->order.context, &bare))
                 return false;
             continue;
         }
-        struct vms_span text =
-            without_hole(lines, vms_span_between(bytes->at + start, bytes->at + index->ends[i].at));
+        struct vms_span text = without_hole(lines, vms_span_between(bytes->at + start, bytes->at + end->at));
+        bool is_opened = end->preview && !end->bare_len &&
+                         vms_same_history(&index->history, &lines->levels->unwrapper.history);
         if (lines->unfinished.count ? !extend(lines, &lines->unfinished, text) || !take_unfinished(lines)
-                                    : !take_line(lines, text, index->ends[i].is_plain))
+                                    : !take_line(lines, text, end->is_plain, is_opened ? end->preview : NULL))
             return false;
         is_clear = can_skip_opening(lines);
     }
@@ -319,6 +331,11 @@ bool vms_lines_begin_file(struct vms_lines *lines, struct vms_span head, bool ma
     lines->export.has_ended = !form->start(&lines->export, rest, err);
     lines->order.arrangement.is_export = true;
     return !lines->export.has_ended && vms_lines_feed(lines, rest, NULL, err);
+}
+
+void vms_lines_plan_previews(const struct vms_lines *lines, struct vms_preview_plan *plan) {
+    plan->names = is_in_export(lines) ? NULL : lines->names;
+    plan->history = lines->levels->unwrapper.history;
 }
 
 bool vms_lines_flush(struct vms_lines *lines, struct vms_error *err) {

@@ -28,6 +28,9 @@ bool vms_lines_begin_file(struct vms_lines *lines, struct vms_span head, bool ma
 bool vms_lines_feed(struct vms_lines *lines, struct vms_span bytes, const struct vms_line_index *index,
                     struct vms_error *err);
 
+/* Sets the plan's part on envelopes. */
+void vms_lines_plan_previews(const struct vms_lines *lines, struct vms_preview_plan *plan);
+
 /* Hands on the lines that were held back to be put in order. */
 bool vms_lines_flush(struct vms_lines *lines, struct vms_error *err);
 

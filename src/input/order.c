@@ -18,7 +18,8 @@ static bool hand_on(const struct vms_order *order, const struct vms_held_line *h
     struct vms_line line = {.text = vms_held_text(held, order->text.items),
                             .origin = vms_held_origin(held, order->text.items),
                             .number = held->number,
-                            .unterminated = held->unterminated};
+                            .unterminated = held->unterminated,
+                            .is_stranger = held->is_stranger};
     if (held->is_stamped)
         line.arrival = held->arrival;
     return held->is_repeat || order->handle(order->context, &line);
@@ -97,7 +98,8 @@ bool vms_order_add(struct vms_order *order, const struct vms_line *line, bool go
                                    .origin_len = (uint8_t)line->origin.len,
                                    .is_stamped = is_stamped,
                                    .goes_on = goes_on || !is_stamped,
-                                   .unterminated = line->unterminated};
+                                   .unterminated = line->unterminated,
+                                   .is_stranger = line->is_stranger};
     if (order->held.count > 1)
         count_step(order, held - 1, held->arrival.ns);
     char *to = order->text.items + order->text.count;

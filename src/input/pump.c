@@ -70,7 +70,8 @@ static void *fill_ring(void *context) {
     return NULL;
 }
 
-static bool hand_on(const struct block *block, struct vms_preview_plan *plan, vms_block_handler *handle, void *context) {
+static bool hand_on(const struct block *block, struct vms_preview_plan *plan, vms_block_handler *handle,
+                    void *context) {
     struct vms_block view = {
         {block->bytes, block->count}, block->is_indexed ? &block->index : NULL, block->position, plan};
     return block->count && handle(context, &view);

@@ -183,24 +183,28 @@ bool vms_dispatch_line(void *context, const struct vms_line *line) {
     return !dispatch->sink.failed && !dispatch->sink.file_stopped;
 }
 
+static const struct vms_reader *last_taker(const struct vms_origin *origin) {
+    return origin->readers[VMS_FIRST_TURN].count ? origin->readers[VMS_FIRST_TURN].items->format->reader
+                                                 : NULL;
+}
+
 void vms_dispatch_plan_previews(struct vms_dispatch *dispatch, struct vms_preview_plan *plan) {
-    const struct vms_origin *bare = &dispatch->bare;
-    const struct vms_reader *last =
-        bare->readers[VMS_FIRST_TURN].count ? bare->readers[VMS_FIRST_TURN].items->format->reader : NULL;
+    const struct vms_reader *last = last_taker(dispatch->current);
     int64_t foreign = dispatch->sink.foreign_lines - dispatch->foreign_when_planned;
     dispatch->foreign_when_planned = dispatch->sink.foreign_lines;
-    *plan = (struct vms_preview_plan){.previewer = last ? last->previewer : NULL};
+    plan->previewer = last ? last->previewer : NULL;
+    plan->recogniser_count = 0;
     if (foreign < FOREIGN_LINES_WORTH_SIFTING || vms_sink_is_forced(&dispatch->sink))
         return;
-    /* This saves showing its lines to all the rest. */
     if (last && last->recognises_line)
         plan->recognisers[plan->recogniser_count++] = last->recognises_line;
-    /* No reader goes back to sleep, so these are all that might wake for a later line. */
-    uint32_t asleep =
-        (dispatch->line_formats[VMS_FIRST_TURN] | dispatch->line_formats[VMS_SECOND_TURN]) & ~bare->woken;
-    for (size_t i = 0; i < dispatch->format_count; i++)
-        if (asleep >> i & 1 && dispatch->formats[i].reader->recognises_line)
-            plan->recognisers[plan->recogniser_count++] = dispatch->formats[i].reader->recognises_line;
+    /* No format is ever added to these. */
+    uint32_t offered = dispatch->line_formats[VMS_FIRST_TURN] | dispatch->line_formats[VMS_SECOND_TURN];
+    for (size_t i = 0; i < dispatch->format_count; i++) {
+        const struct vms_reader *reader = dispatch->formats[i].reader;
+        if (offered >> i & 1 && reader != last && reader->recognises_line)
+            plan->recognisers[plan->recogniser_count++] = reader->recognises_line;
+    }
 }
 
 static void finish_origin(struct vms_sink *sink, struct vms_origin *origin) {

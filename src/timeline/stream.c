@@ -99,8 +99,11 @@ void vms_stream_unpack(const struct vms_stream *stream, const struct vms_event *
     record->event = *event;
     record->arrival = (struct vms_stamp){0};
     record->samples = vms_event_phases(stream, event, &record->sample_count);
+    if (!event->known)
+        return;
+    struct vms_fact_walk walk = vms_fact_walk(stream, event);
     for (uint64_t left = event->known; left; left &= left - 1)
-        record->facts[__builtin_ctzll(left)] = vms_fact(stream, event, (enum vms_fact)__builtin_ctzll(left));
+        record->facts[__builtin_ctzll(left)] = vms_next_fact(&walk);
 }
 
 bool vms_stream_amend(struct vms_stream *stream, struct vms_event *event, enum vms_fact fact, int64_t value) {

@@ -253,11 +253,12 @@ struct first_record {
     struct vms_span rest;
 };
 
-static void find_first_record(struct vms_span text, void *result) {
+static bool find_first_record(struct vms_span text, void *result) {
     struct first_record *first = result;
     first->is_found = text.len && vms_go_find_cycle(&text);
     first->is_whole = first->is_found && vms_go_take_cycle(&text, &first->cycle);
     first->rest = text;
+    return first->is_found;
 }
 
 static const struct vms_previewer previewer = {sizeof(struct first_record), find_first_record};

@@ -65,10 +65,11 @@ VMS_INLINE bool take_figures(struct vms_span *text, struct timing *timing) {
            vms_take_int(text, &total->count) && vms_take(text, ")");
 }
 
-static void find_timing(struct vms_span text, void *result) {
+static bool find_timing(struct vms_span text, void *result) {
     struct timing *timing = result;
     timing->is_found = take_opening(&text, timing);
     timing->is_whole = timing->is_found && take_figures(&text, timing);
+    return timing->is_found;
 }
 
 static const struct vms_previewer previewer = {sizeof(struct timing), find_timing};

@@ -39,8 +39,7 @@ void vms_jvm_name_collector(struct vms_jvm *jvm, const struct vms_jvm_collector 
 }
 
 void vms_jvm_infer_collector(struct vms_jvm *jvm, struct vms_span text) {
-    /* CMS can run over Serial's young generation, so that guess stays open. */
-    if (jvm->collector_named || (jvm->collector != &vms_jvm_unknown && jvm->collector != &vms_jvm_serial))
+    if (!vms_jvm_collector_is_in_doubt(jvm))
         return;
     for (size_t i = 0; i < VMS_COUNT(collectors); i++) {
         if (collectors[i]->claims(text)) {

@@ -55,6 +55,11 @@ struct vms_jvm {
     union vms_jvm_memory memory;
 };
 
+/* CMS can run over Serial's young generation, so that guess stays open. */
+static inline bool vms_jvm_collector_is_in_doubt(const struct vms_jvm *jvm) {
+    return !jvm->collector_named && (jvm->collector == &vms_jvm_unknown || jvm->collector == &vms_jvm_serial);
+}
+
 /* Begins a new stream. `pid` may be absent. */
 void vms_jvm_start(struct vms_jvm *jvm, int64_t pid);
 

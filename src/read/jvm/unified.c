@@ -252,7 +252,7 @@ VMS_INLINE void take_collection_line(struct vms_jvm_run *run, const struct vms_j
     struct vms_span text = parts->message.text;
     if (jvm->collector == &vms_jvm_unknown && is_native_image(jvm, text, line))
         return;
-    if (!jvm->collector_named)
+    if (vms_jvm_collector_is_in_doubt(jvm))
         vms_jvm_infer_collector(jvm, text);
     if (is_step(jvm, text)) {
         if (!is_native_image(jvm, text, line) && is_worth_reading(jvm, &parts->message))

@@ -56,10 +56,11 @@ VMS_INLINE bool parse_row(struct vms_span text, struct row *row) {
            take_ticks(&text, &row->start_ns) && !text.len;
 }
 
-static void find_row(struct vms_span text, void *result) {
+static bool find_row(struct vms_span text, void *result) {
     struct row *row = result;
     row->is_found = take_keyword(&text);
     row->is_whole = row->is_found && parse_row(text, row);
+    return row->is_found;
 }
 
 static const struct vms_previewer previewer = {sizeof(struct row), find_row};

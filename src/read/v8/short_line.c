@@ -8,7 +8,7 @@ enum {
 
 /* All that lies between a title and the reasons. */
 struct figures {
-    const char *from; /* Where they were read; NULL if nowhere. */
+    const char *from; /* Where they were read. */
     bool has_pause, has_reasons;
     int64_t before, after, committed_before, committed_after, pause_ns, external_ns;
     struct vms_span steps; /* The note on marking steps; or empty. */
@@ -194,17 +194,19 @@ static const struct vms_v8_title *take_new_title(struct vms_v8_phrases *phrases,
 }
 
 /* Reads the figures from where they most likely begin: past the head's " ms: ", and then some words. */
-static void preview(struct vms_span text, void *result) {
+static bool preview(struct vms_span text, void *result) {
     struct figures *figures = result;
-    figures->from = NULL;
-    if (vms_take_through(&text, " ms: ", NULL) && take_words(&text).len)
-        read_figures(text, figures);
+    if (!vms_take_through(&text, " ms: ", NULL) || !take_words(&text).len)
+        return false;
+    read_figures(text, figures);
+    return figures->has_pause;
 }
 
 const struct vms_previewer vms_v8_short_previewer = {sizeof(struct figures), preview};
 
 enum vms_v8_outcome vms_v8_read_short(struct vms_v8_phrases *phrases, const struct vms_line *line,
-                                      struct vms_span *text, struct vms_record *record, struct vms_sink *out) {
+                                      struct vms_span *text, struct vms_record *record,
+                                      struct vms_sink *out) {
     struct vms_span start = *text;
     bool is_cut = false;
     const struct vms_v8_title *title = take_known_title(phrases, &start);
@@ -212,7 +214,7 @@ enum vms_v8_outcome vms_v8_read_short(struct vms_v8_phrases *phrases, const stru
         return is_cut ? VMS_V8_CUT : VMS_V8_NO_RECORD;
     struct figures own;
     const struct figures *figures = line->preview;
-    if (line->previewer != &vms_v8_short_previewer || figures->from != start.at) {
+    if (!figures || line->previewer != &vms_v8_short_previewer || figures->from != start.at) {
         read_figures(start, &own);
         figures = &own;
     }

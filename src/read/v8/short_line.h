@@ -35,8 +35,8 @@ extern const struct vms_previewer vms_v8_short_previewer;
 
 /* Fills the record but for its start, and moves `text` to where a record glued on begins, or to its end. If
  * `text` lies in `line`, it must end where that does. */
-enum vms_v8_outcome vms_v8_read_short(struct vms_v8_phrases *phrases, const struct vms_line *line, struct vms_span *text,
-                                      struct vms_record *record, struct vms_sink *out);
+enum vms_v8_outcome vms_v8_read_short(struct vms_v8_phrases *phrases, const struct vms_line *line,
+                                      struct vms_span *text, struct vms_record *record, struct vms_sink *out);
 
 /* Whether the text starts with a known title, or with any title and sizes. */
 bool vms_v8_may_be_short(struct vms_span text);

@@ -81,7 +81,7 @@ enum vms_rec_counter {
 enum vms_rec_option {
     VMS_REC_COUNT_FAULTS = 1 << 0,  /* Major page faults in each pause, for two system calls. */
     VMS_REC_CYCLE_COUNTER = 1 << 1, /* Read the processor's counter, if it is steady. Calibrates for 2 ms. */
-    VMS_REC_LAZY_FILES = 1 << 2,    /* Make no file before the first pause, and hold none open. */
+    VMS_REC_LAZY_FILES = 1 << 2,    /* Make no file before the first pause, and hold only pipes open. */
     VMS_REC_HEAP_IS_LIVE = 1 << 3   /* The heap after a cycle that is not young is all live data. */
 };
 

@@ -2,7 +2,6 @@
 #include "state.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 /* strerror may lock and allocate to translate, and a write can fail while the world is stopped. */
 static const char *cause_of(int error) {
@@ -30,6 +29,9 @@ static const char *cause_of(int error) {
     case EBADF:
     case EPIPE:
         return "it has been closed";
+    case ENXIO:
+    case EAGAIN:
+        return "nothing is reading it";
     case ENOMEM:
         return "out of memory";
     default:
@@ -61,5 +63,5 @@ void vms_rec_report(const struct vms_rec_config *config, const char *what, const
     if (config->on_error)
         config->on_error(config->context, message);
     else
-        (void)!write(STDERR_FILENO, message, text.used + 1);
+        vms_rec_write_to_stderr(message, text.used + 1);
 }

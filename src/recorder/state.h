@@ -6,6 +6,7 @@
 #define VMS_RECORDER_STATE_H
 
 #include "clock.h"
+#include "file.h"
 #include "histogram.h"
 #include "mmu.h"
 #include "tally.h"
@@ -23,7 +24,6 @@ enum {
     MAX_OUTPUTS = 4,
     MAX_NOTES = 4,
     NAME_BYTES = 128,
-    PATH_BYTES = 4096,
     MISUSES = VMS_REC_OUTPUT_FAILED + 1
 };
 
@@ -69,26 +69,18 @@ struct level {
     unsigned outer_floor;
 };
 
-/* What tells an open file from one that the program has since opened under the same descriptor. */
-struct identity {
-    uint64_t device, inode;
-    int tag;
-};
-
 struct output {
     struct text text; /* First, so that its drain can find the output. */
     struct vms_recorder *rec;
     enum vms_rec_form form;
     vms_rec_writer *write;
     void *context;
-    int fd;
-    struct identity identity; /* Of a file that it opened. */
-    bool started;             /* This process has written to it. */
-    bool quiet;               /* Failures are counted and marked, but not reported. */
-    bool failing;             /* The failure has been reported. */
-    int64_t sequence;         /* Of the next JSON line. */
+    bool started;     /* This process has written to it. */
+    bool quiet;       /* Failures are counted and marked, but not reported. */
+    bool failing;     /* The failure has been reported. */
+    int64_t sequence; /* Of the next JSON line. */
     size_t notes_written;
-    char pattern[PATH_BYTES]; /* An absolute path, maybe with %p; empty unless it is a file. */
+    struct file file; /* Unless there is a writer. */
 };
 
 struct vms_recorder {

@@ -71,7 +71,8 @@ test('the shared library exports what the header declares, and each of those com
 test('there are no globals, and nothing that allocates, locks or uses stdio but to create and to print', () => {
   assert.doesNotMatch(succeed('size', ['-A', archive]), /^\.t?(data|bss)\s+[1-9]/m);
   const harmless = new RegExp('^(vms_rec_|mem|str(n?len|n?cmp|str)$|__(stack_chk|errno_location|mem\\w+_chk|aarch64_)|_GLOBAL|'
-    + '(clock_gettime|getrusage|getrlimit64|getpid|getcwd|getauxval|getenv|open|open64|write|close|fcntl64|f?stat64|statx|mknod)$)');
+    + '(clock_gettime|getrusage|getrlimit64|getpid|getcwd|getauxval|getenv|open|open64|write|close|fcntl64|f?stat64|statx|mknod|'
+    + 'poll|sig(emptyset|addset|ismember|procmask|pending|timedwait))$)');
   const others = [...succeed('nm', ['-uA', archive]).matchAll(/(\w+)\.c\.o: +U (\S+)/g)]
     .filter(([, , symbol]) => !harmless.test(symbol)).map(([, file, symbol]) => `${file}: ${symbol}`);
   assert.deepEqual(others.sort(), ['create: calloc', 'create: free', 'forms: fwrite']);

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -281,6 +282,85 @@ static void a_limit_on_file_size_does_not_kill(void **state) {
     assert_string_equal(contents("log.lost"), "");
 }
 
+/* For what could kill or hang. Gives the child's status as waitpid does. */
+static int in_a_child(bool (*succeeds)(void)) {
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        signal(SIGPIPE, SIG_DFL);
+        signal(SIGXFSZ, SIG_DFL);
+        alarm(30);
+        _exit(!succeeds());
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    return status;
+}
+
+static bool collect_with_the_default_report(const char *where) {
+    struct rig rig = {0};
+    struct vms_rec_config config = rig_config(&rig);
+    config.on_error = NULL;
+    vms_rec_add_output(rig_start(&rig, &config), VMS_REC_SHORT, where);
+    run_slice(&rig, 1, VMS_REC_DONE);
+    return vms_rec_misuses(rig.rec, VMS_REC_OUTPUT_FAILED) == 1;
+}
+
+static bool report_past_the_limit(void) {
+    dup2(creat("errors", 0600), STDERR_FILENO);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, 0});
+    return collect_with_the_default_report("log");
+}
+
+static bool write_to_a_closed_pipe(void) {
+    int ends[2];
+    sigset_t blocked;
+    return pipe(ends) == 0 && close(ends[0]) == 0 && dup2(ends[1], STDERR_FILENO) >= 0 &&
+           collect_with_the_default_report("stderr") && sigprocmask(SIG_BLOCK, NULL, &blocked) == 0 &&
+           !sigismember(&blocked, SIGPIPE);
+}
+
+static bool keep_the_programs_own_signal(void) {
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, SIGPIPE);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    raise(SIGPIPE);
+    write_to_a_closed_pipe();
+    return sigpending(&set) == 0 && sigismember(&set, SIGPIPE);
+}
+
+static void neither_a_write_nor_its_report_raises_a_signal(void **state) {
+    (void)state;
+    assert_int_equal(in_a_child(report_past_the_limit), 0);
+    assert_int_equal(in_a_child(write_to_a_closed_pipe), 0);
+    assert_int_equal(in_a_child(keep_the_programs_own_signal), 0);
+}
+
+static bool outlast_a_pipes_reader(void) {
+    struct rig rig = {0};
+    char bytes[4096];
+    mkfifo("pipe", 0600);
+    start_with_variable(&rig, "lines:pipe", VMS_REC_LAZY_FILES);
+    run_slice(&rig, 1, VMS_REC_DONE);
+    bool told = strstr(string_of(&rig.errors), "pipe: nothing is reading it");
+
+    int reader = open("pipe", O_RDONLY | O_NONBLOCK);
+    run_slice(&rig, 1, VMS_REC_DONE);
+    bool got_records = read(reader, bytes, sizeof bytes) > 0;
+    bool is_still_open = read(reader, bytes, sizeof bytes) < 0 && errno == EAGAIN;
+    while (vms_rec_misuses(rig.rec, VMS_REC_OUTPUT_FAILED) < 100)
+        run_slice(&rig, 1, VMS_REC_DONE);
+    close(reader);
+    run_slice(&rig, 1, VMS_REC_DONE);
+    return told && got_records && is_still_open;
+}
+
+static void a_named_pipe_is_held_open_and_never_hangs(void **state) {
+    (void)state;
+    assert_int_equal(in_a_child(outlast_a_pipes_reader), 0);
+}
+
 #define IN_SCRATCH(test) cmocka_unit_test_setup_teardown(test, enter_scratch, leave_scratch)
 
 int main(void) {
@@ -297,6 +377,8 @@ int main(void) {
         IN_SCRATCH(a_file_never_takes_a_standard_streams_number),
         IN_SCRATCH(a_quiet_failure_leaves_a_mark),
         IN_SCRATCH(a_limit_on_file_size_does_not_kill),
+        IN_SCRATCH(neither_a_write_nor_its_report_raises_a_signal),
+        IN_SCRATCH(a_named_pipe_is_held_open_and_never_hangs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

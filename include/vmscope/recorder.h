@@ -150,7 +150,8 @@ struct vms_rec_config {
     /* `partial`: not every zone is being collected. Time in a begin callback is part of the pause. */
     void (*on_slice)(void *context, struct vms_recorder *rec, enum vms_rec_event event, bool partial);
     void (*on_telemetry)(void *context, enum vms_rec_metric metric, uint32_t value);
-    /* A bad configuration, or a file that cannot be opened or written. By default, a line on stderr. */
+    /* A bad configuration, or a file that cannot be opened or written. By default, a line on stderr. It
+     * may call the recorder, as the other callbacks may. */
     void (*on_error)(void *context, const char *message);
 };
 

@@ -87,6 +87,7 @@ void vms_rec_end_cycle(struct vms_recorder *rec) {
     if (rec->output_count)
         vms_rec_output_write(rec, CYCLE_FINISHED);
     vms_rec_notify_end(rec, false, VMS_REC_DONE);
+    vms_rec_output_report(rec);
 }
 
 static bool needs_cycle(struct vms_recorder *rec) {

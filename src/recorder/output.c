@@ -18,19 +18,48 @@ static bool holds_files(const struct output *output) {
     return !output->file.is_lazy;
 }
 
-static void report_failure(const struct output *output, const char *what, int error) {
-    char path[PATH_BYTES];
-    vms_rec_file_path(&output->file, path);
-    vms_rec_report(&output->rec->config, what, *path ? path : "its output", error);
-}
-
+/* The report waits for vms_rec_output_report: a line may be half made, and on_error may call the recorder. */
 static void fail(struct output *output, const char *what, int error) {
     misuse(output->rec, VMS_REC_OUTPUT_FAILED);
-    if (!output->failing && !output->quiet)
-        report_failure(output, what, error);
-    if (!output->failing && output->quiet)
-        vms_rec_file_mark_loss(&output->file);
+    if (output->failing)
+        return;
     output->failing = true;
+    if (output->quiet) {
+        vms_rec_file_mark_loss(&output->file);
+    } else {
+        output->unreported = (struct failure){what, error};
+        output->rec->has_unreported = true;
+    }
+}
+
+static void report(struct vms_recorder *rec, const char *what, const char *subject, int error) {
+    if (rec->in_report)
+        return;
+    int callers_errno = errno;
+    bool was_in_callback = rec->in_callback;
+    rec->in_report = rec->in_callback = true;
+    vms_rec_report(&rec->config, what, subject, error);
+    rec->in_report = false;
+    rec->in_callback = was_in_callback;
+    errno = callers_errno;
+}
+
+static void report_failure(struct output *output) {
+    struct failure failure = output->unreported;
+    if (!failure.error)
+        return;
+    output->unreported.error = 0;
+    char path[PATH_BYTES];
+    vms_rec_file_path(&output->file, path);
+    report(output->rec, failure.what, *path ? path : "its output", failure.error);
+}
+
+void vms_rec_output_report(struct vms_recorder *rec) {
+    while (rec->has_unreported && !rec->in_report) {
+        rec->has_unreported = false;
+        for (size_t i = 0; i < rec->output_count; i++)
+            report_failure(&rec->outputs[i]);
+    }
 }
 
 static bool deliver(struct output *output, size_t count) {
@@ -51,7 +80,8 @@ static void send(struct output *output, size_t count) {
     if (!count)
         return;
     int callers_errno = errno;
-    deliver(output, count);
+    if (!output->rec->is_closed)
+        deliver(output, count);
     errno = callers_errno;
     output->text.used -= count;
     memmove(output->text.bytes, output->text.bytes + count, output->text.used);
@@ -91,6 +121,7 @@ void vms_rec_output_notice_fork(struct vms_recorder *rec) {
         output->text.used = output->notes_written = 0;
         output->sequence = 0;
         output->started = output->failing = false;
+        output->unreported.error = 0;
         if (strstr(output->file.pattern, "%p"))
             vms_rec_file_close(&output->file);
     }
@@ -138,6 +169,7 @@ void vms_rec_flush(struct vms_recorder *rec) {
         return;
     vms_rec_output_notice_fork(rec);
     send_all(rec);
+    vms_rec_output_report(rec);
 }
 
 void vms_rec_output_close(struct vms_recorder *rec) {
@@ -154,16 +186,19 @@ void vms_rec_output_close(struct vms_recorder *rec) {
         send(output, output->text.used);
         vms_rec_file_close(&output->file);
     }
+    rec->is_closed = true;
+    vms_rec_output_report(rec);
 }
 
 /* The next free output, not yet counted; or NULL after a report. */
 static struct output *prepare(struct vms_recorder *rec, enum vms_rec_form form, bool has_destination) {
-    const char *problem = rec->output_count == MAX_OUTPUTS  ? "a recorder has at most 4"
-                          : (unsigned)form > VMS_REC_TOTALS ? "there is no such form"
-                          : !has_destination                ? "it has nowhere to go"
-                                                            : NULL;
+    const char *problem = rec->is_closed                     ? "the recorder is being destroyed"
+                          : rec->output_count == MAX_OUTPUTS ? "a recorder has at most 4"
+                          : (unsigned)form > VMS_REC_TOTALS  ? "there is no such form"
+                          : !has_destination                 ? "it has nowhere to go"
+                                                             : NULL;
     if (problem) {
-        vms_rec_report(&rec->config, "cannot add an output:", problem, 0);
+        report(rec, "cannot add an output:", problem, 0);
         return NULL;
     }
     vms_rec_output_notice_fork(rec);
@@ -180,6 +215,7 @@ static int enlist(struct output *output) {
         catch_up(output);
         send(output, output->text.used);
     }
+    vms_rec_output_report(output->rec);
     return 0;
 }
 
@@ -196,9 +232,11 @@ static int add_place(struct vms_recorder *rec, enum vms_rec_form form, const cha
     int error = output->file.fd < 0 ? vms_rec_file_set_path(&output->file, where) : 0;
     if (!error && holds_files(output))
         error = vms_rec_file_open(&output->file, true);
-    if (error)
-        fail(output, "cannot open", error);
-    return error ? error : enlist(output);
+    if (!error)
+        return enlist(output);
+    fail(output, "cannot open", error);
+    report_failure(output);
+    return error;
 }
 
 int vms_rec_add_output(struct vms_recorder *rec, enum vms_rec_form form, const char *where) {

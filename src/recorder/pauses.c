@@ -170,6 +170,8 @@ static void end_level(struct vms_recorder *rec, enum level_kind kind, enum vms_r
     int64_t end_ns = advance(rec);
     close_forgotten(rec, count, end_ns);
     close_level(rec, outcome, end_ns);
+    if (rec->has_unreported)
+        vms_rec_output_report(rec);
 }
 
 void vms_rec_begin_slice(struct vms_recorder *rec, int reason) {

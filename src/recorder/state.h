@@ -69,15 +69,21 @@ struct level {
     unsigned outer_floor;
 };
 
+struct failure {
+    const char *what;
+    int error; /* An errno value; 0 for no failure. */
+};
+
 struct output {
     struct text text; /* First, so that its drain can find the output. */
     struct vms_recorder *rec;
     enum vms_rec_form form;
     vms_rec_writer *write;
     void *context;
-    bool started;     /* This process has written to it. */
-    bool quiet;       /* Failures are counted and marked, but not reported. */
-    bool failing;     /* The failure has been reported. */
+    bool started; /* This process has written to it. */
+    bool quiet;   /* Failures are counted and marked, but not reported. */
+    bool failing; /* It has failed, so later failures are only counted. */
+    struct failure unreported;
     int64_t sequence; /* Of the next JSON line. */
     size_t notes_written;
     struct file file; /* Unless there is a writer. */
@@ -130,6 +136,8 @@ struct vms_recorder {
     size_t note_count;
     char notes[MAX_NOTES][NAME_BYTES];
     size_t output_count;
+    bool has_unreported, in_report;
+    bool is_closed; /* The last records are written, though on_error may yet call the recorder. */
     int64_t unwritten_pause_ns, written_at_ns;
     struct output outputs[MAX_OUTPUTS];
     struct mmu cycle_mmu_20, cycle_mmu_50;
@@ -207,6 +215,8 @@ enum happening {
 void vms_rec_output_from_environment(struct vms_recorder *rec);
 void vms_rec_output_notice_fork(struct vms_recorder *rec);
 void vms_rec_output_write(struct vms_recorder *rec, unsigned happenings);
+/* Tells on_error of failed writes. Call it last, when the state is whole. */
+void vms_rec_output_report(struct vms_recorder *rec);
 void vms_rec_output_close(struct vms_recorder *rec);
 
 /* report.c: tells on_error "WHAT SUBJECT: CAUSE". `subject` may be NULL, and `error` (an errno value) 0. */

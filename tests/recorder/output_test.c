@@ -361,6 +361,50 @@ static void a_named_pipe_is_held_open_and_never_hangs(void **state) {
     assert_int_equal(in_a_child(outlast_a_pipes_reader), 0);
 }
 
+static int refuse_all(void *context, const char *bytes, size_t count) {
+    (void)context, (void)bytes, (void)count;
+    return ENOSPC;
+}
+
+static void use_the_recorder(void *context, const char *message) {
+    struct rig *rig = context;
+    add_to_buffer(&rig->errors, message, strlen(message));
+    vms_rec_flush(rig->rec);
+    run_slice(rig, 7, VMS_REC_DONE);
+    assert_int_equal(vms_rec_add_output(rig->rec, VMS_REC_LINES, ""), EINVAL);
+}
+
+/* The write fails as a cycle ends, as the buffer fills in mid-line, or as the recorder is destroyed. */
+static void on_error_may_call_the_recorder(void **state) {
+    (void)state;
+    static const struct {
+        int slices;
+        enum vms_rec_outcome outcome;
+        int pauses_logged;
+    } ways[] = {{3, VMS_REC_DONE, 4}, {1000, VMS_REC_MORE, 1001}, {3, VMS_REC_MORE, 3}};
+    for (size_t way = 0; way < VMS_COUNT(ways); way++) {
+        struct rig rig = {0};
+        struct vms_rec_config config = rig_config(&rig);
+        config.on_error = use_the_recorder;
+        config.options = VMS_REC_LAZY_FILES;
+        vms_rec_add_writer(rig_start(&rig, &config), VMS_REC_LINES, refuse_all, NULL);
+        for (int i = 0; i < ways[way].slices; i++)
+            run_slice(&rig, 1, ways[way].outcome);
+        rig_stop(&rig);
+        assert_holds(string_of(&rig.errors), "cannot write to its output: no space left");
+
+        struct loaded *log = load_bytes(vms_buffer_span(&rig.lines));
+        int pauses = 0;
+        VMS_EACH_EVENT (event, stream_at(log, 0)) {
+            pauses += vms_is_pause(event);
+        }
+        assert_int_equal(pauses, ways[way].pauses_logged);
+        assert_int_equal(log->timeline.warnings.count, 0);
+        unload(log);
+        rig_free(&rig);
+    }
+}
+
 #define IN_SCRATCH(test) cmocka_unit_test_setup_teardown(test, enter_scratch, leave_scratch)
 
 int main(void) {
@@ -379,6 +423,7 @@ int main(void) {
         IN_SCRATCH(a_limit_on_file_size_does_not_kill),
         IN_SCRATCH(neither_a_write_nor_its_report_raises_a_signal),
         IN_SCRATCH(a_named_pipe_is_held_open_and_never_hangs),
+        IN_SCRATCH(on_error_may_call_the_recorder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

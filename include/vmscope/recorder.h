@@ -318,7 +318,9 @@ int vms_rec_add_writer(struct vms_recorder *rec, enum vms_rec_form form, vms_rec
 /* A sentence on what the figures leave out, for vmscope to show with them. Copied; at most four are kept. */
 void vms_rec_note(struct vms_recorder *rec, const char *sentence);
 
-/* Output is written when a cycle ends, and after each millisecond of pauses. This writes the rest. */
+/* Output is written when a cycle ends, and after each millisecond of pauses. This writes the rest, and any
+ * waiting notes. Call it in the child after a fork too, so that the child's run is timed and counted from
+ * there. */
 void vms_rec_flush(struct vms_recorder *rec);
 
 /* The latest cycle in one of the 2013 forms; for VMS_REC_LINES, the lifetime's `end` record. As snprintf

@@ -11,6 +11,7 @@
  */
 #include "vmscope/recorder.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
@@ -233,6 +234,14 @@ static void on_collection_event(enum gc_event event) {
         boehm.earlier_hook(event);
 }
 
+/* So that a child's run starts now, and not at its first pause. */
+static void on_fork_in_child(void) {
+    if (!atomic_flag_test_and_set(&boehm.taken)) {
+        vms_rec_flush(boehm.rec);
+        atomic_flag_clear(&boehm.taken);
+    }
+}
+
 __attribute__((constructor)) static void attach(void) {
     if (!GC_set_on_collection_event || !GC_get_on_collection_event || !GC_get_version || !GC_get_gc_no ||
         !GC_get_heap_size || !GC_get_free_bytes || !GC_get_total_bytes || !getenv("VMSCOPE_RECORD"))
@@ -259,6 +268,7 @@ __attribute__((constructor)) static void attach(void) {
         "Boehm does not report the sweeping, or incremental marking, that it does while allocating.");
     boehm.counted_bytes = GC_get_total_bytes();
     boehm.number = (int64_t)GC_get_gc_no();
+    pthread_atfork(NULL, NULL, on_fork_in_child);
     boehm.earlier_hook = GC_get_on_collection_event();
     GC_set_on_collection_event(on_collection_event);
 }

@@ -8,6 +8,7 @@
  */
 #include "vmscope/recorder.h"
 
+#include <pthread.h>
 #include <ruby/debug.h>
 #include <ruby/ruby.h>
 #include <ruby/version.h>
@@ -177,6 +178,11 @@ __attribute__((destructor)) static void detach(void) {
     ruby.rec = NULL;
 }
 
+/* So that a child's run starts now, and not at its first pause. */
+static void on_fork_in_child(void) {
+    vms_rec_flush(ruby.rec);
+}
+
 static void on_new_ractor(VALUE tracepoint, void *context) {
     (void)tracepoint, (void)context;
     if (!ruby.rec)
@@ -221,6 +227,7 @@ void Init_vmscope_ruby(void) {
         .options = VMS_REC_LAZY_FILES,
     });
     vms_rec_note(ruby.rec, "Sizes count object slots, not the malloc memory of long strings and arrays.");
+    pthread_atfork(NULL, NULL, on_fork_in_child);
     rb_event_flag_t events = RUBY_INTERNAL_EVENT_GC_START | RUBY_INTERNAL_EVENT_GC_END_MARK |
                              RUBY_INTERNAL_EVENT_GC_END_SWEEP | RUBY_INTERNAL_EVENT_GC_ENTER |
                              RUBY_INTERNAL_EVENT_GC_EXIT;

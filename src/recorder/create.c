@@ -201,12 +201,12 @@ static void start_clock(struct vms_recorder *rec) {
     rec->timestamp_origin_ns = config->clock_ns ? rec->reading : (uint64_t)rec->wall_origin_ns;
 }
 
-void vms_rec_start_lifetime(struct vms_recorder *rec) {
+void vms_rec_start_lifetime(struct vms_recorder *rec, int64_t start_ns) {
     rec->pid = getpid();
     /* With no global to count recorders, the instant and the address tell them apart. */
     rec->id = (int64_t)(((uint64_t)system_ns(CLOCK_MONOTONIC) ^ (uintptr_t)rec >> 4) % 1000000000);
     vms_rec_tally_clear(&rec->lifetime);
-    rec->lifetime.figures[VMS_REC_START_NS] = rec->now_ns;
+    rec->lifetime.figures[VMS_REC_START_NS] = start_ns;
     rec->lifetime.figures[VMS_REC_CYCLES] = rec->lifetime.figures[VMS_REC_NURSERIES] = 0;
     memset(&rec->histogram, 0, sizeof rec->histogram);
     for (size_t i = 0; i < rec->config.mmu_window_count; i++)
@@ -256,7 +256,7 @@ struct vms_recorder *vms_rec_create(const struct vms_rec_config *given) {
     vms_rec_set_budget(rec, VMS_REC_ABSENT);
     vms_rec_set_zones(rec, VMS_REC_ABSENT, VMS_REC_ABSENT, VMS_REC_ABSENT, VMS_REC_ABSENT);
     start_clock(rec);
-    vms_rec_start_lifetime(rec);
+    vms_rec_start_lifetime(rec, 0);
     vms_rec_output_from_environment(rec);
     return rec;
 }

@@ -210,8 +210,8 @@ void vms_rec_lines_events(struct text *text, const struct vms_recorder *rec, int
         begin_line(text, rec, sequence, "slice");
         put_part_of_cycle(text, rec, &rec->pause);
         put_figure(text, "slice", slices - 1);
-        put_flag(text, "last", happenings & (CYCLE_FINISHED | CYCLE_ABANDONED));
-        put_flag(text, "abandoned", happenings & CYCLE_ABANDONED && !rec->cycle_is_inherited);
+        put_flag(text, "last", happenings & CYCLE_ENDED);
+        put_flag(text, "abandoned", happenings & CYCLE_ABANDONED);
         put_pause(text, rec);
         put(text, "}\n");
     }
@@ -226,12 +226,12 @@ void vms_rec_lines_events(struct text *text, const struct vms_recorder *rec, int
     }
 }
 
-void vms_rec_lines_start(struct text *text, const struct vms_recorder *rec, int64_t *sequence) {
-    begin_line(text, rec, sequence, "start");
+void vms_rec_lines_start(struct text *text, const struct vms_recorder *rec, int64_t from_ns) {
+    begin_line(text, rec, &(int64_t){0}, "start");
     put_name(text, "collector", rec->config.name);
     put_name(text, "version", rec->config.version);
     put_figure(text, "wall_origin_us", rec->wall_origin_ns / NS_PER_US);
-    put_figure(text, "time_ns", larger(rec->lifetime.figures[VMS_REC_START_NS], 0));
+    put_figure(text, "time_ns", from_ns);
     put_name(text, "clock", rec->clock.callers ? "caller" : rec->clock.tick_scale ? "counter" : "monotonic");
     put(text, "}\n");
 }

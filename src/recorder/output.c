@@ -75,13 +75,35 @@ static bool deliver(struct output *output, size_t count) {
     return !error;
 }
 
-/* Writes the first `count` bytes. If that fails they are lost, and the next write is tried afresh. */
+/* What came before `ns` is not in this output, so its start record must not claim it. Nor may the record of a
+ * cycle that has had slices already, which would reach back to the first of them. */
+static void cover_from(struct output *output, int64_t ns) {
+    const struct vms_recorder *rec = output->rec;
+    output->covers_from_ns = ns;
+    output->partial_cycle = rec->in_cycle && rec->cycle.figures[VMS_REC_PAUSES] ? rec->cycle_serial : 0;
+}
+
+/* Records that fail are lost, and leave a jump in the sequence. The start and the notes are made again. */
+static void track_delivery(struct output *output, bool delivered) {
+    if (delivered) {
+        output->start = START_DELIVERED;
+        output->notes_delivered = output->notes_buffered;
+        return;
+    }
+    output->notes_buffered = output->notes_delivered;
+    if (output->start != START_DELIVERED) {
+        output->start = START_NEEDED;
+        cover_from(output, output->rec->now_ns);
+    }
+}
+
+/* Writes the first `count` bytes, or drops them. No line may go ahead of the start record. */
 static void send(struct output *output, size_t count) {
     if (!count)
         return;
     int callers_errno = errno;
-    if (!output->rec->is_closed)
-        deliver(output, count);
+    if (!output->rec->is_closed && (output->form != VMS_REC_LINES || output->start != START_NEEDED))
+        track_delivery(output, deliver(output, count));
     errno = callers_errno;
     output->text.used -= count;
     memmove(output->text.bytes, output->text.bytes + count, output->text.used);
@@ -104,44 +126,64 @@ static void send_all(struct vms_recorder *rec) {
 /* Writes what must come before the next record. */
 static void catch_up(struct output *output) {
     const struct vms_recorder *rec = output->rec;
-    if (output->form == VMS_REC_LINES && !output->started)
-        vms_rec_lines_start(&output->text, rec, &output->sequence);
-    while (output->form == VMS_REC_LINES && output->notes_written < rec->note_count)
-        vms_rec_lines_note(&output->text, rec, &output->sequence, rec->notes[output->notes_written++]);
     output->started = true;
+    if (output->form != VMS_REC_LINES)
+        return;
+    if (output->start == START_NEEDED) {
+        output->text.used = 0; /* What a failure in mid-line left. */
+        output->start = START_BUFFERED;
+        output->sequence = larger(output->sequence, 1);
+        vms_rec_lines_start(&output->text, rec, output->covers_from_ns);
+    }
+    /* A note counts only once it is whole in the buffer, and a write on the way there may fail. */
+    for (size_t i = output->notes_buffered; i < rec->note_count; i++) {
+        vms_rec_lines_note(&output->text, rec, &output->sequence, rec->notes[i]);
+        output->notes_buffered += output->notes_buffered == i;
+    }
 }
 
-/* A child is a new run: it leaves the parent's unwritten records to the parent, and has its own totals. */
+/* A child is a new run: it leaves the parent's unwritten records to the parent, and has its own totals. If it
+ * was forked inside a pause, its run begins with that pause. */
 void vms_rec_output_notice_fork(struct vms_recorder *rec) {
     if (getpid() == rec->pid)
         return;
+    rec->cycle_is_inherited = rec->in_cycle;
+    vms_rec_tally_clear_phases(&rec->cycle);
+    int64_t from_ns = rec->level_count ? rec->pause.figures[VMS_REC_START_NS] : advance(rec);
+    vms_rec_start_lifetime(rec, from_ns);
+
     int callers_errno = errno;
     for (size_t i = 0; i < rec->output_count; i++) {
         struct output *output = &rec->outputs[i];
-        output->text.used = output->notes_written = 0;
+        output->text.used = output->notes_buffered = output->notes_delivered = 0;
         output->sequence = 0;
+        output->start = START_NEEDED;
         output->started = output->failing = false;
         output->unreported.error = 0;
+        cover_from(output, from_ns);
         if (strstr(output->file.pattern, "%p"))
             vms_rec_file_close(&output->file);
     }
     errno = callers_errno;
-    rec->cycle_is_inherited = rec->in_cycle;
-    vms_rec_tally_clear_phases(&rec->cycle);
-    advance(rec);
-    vms_rec_start_lifetime(rec);
+}
+
+static void put_events(struct output *output, unsigned happenings) {
+    const struct vms_recorder *rec = output->rec;
+    if (happenings & CYCLE_FINISHED && output->partial_cycle == rec->cycle_serial)
+        happenings ^= CYCLE_FINISHED | PARTIAL_CYCLE_FINISHED;
+    vms_rec_lines_events(&output->text, rec, &output->sequence, happenings);
 }
 
 void vms_rec_output_write(struct vms_recorder *rec, unsigned happenings) {
     if (rec->cycle_is_inherited && happenings & CYCLE_FINISHED)
-        happenings ^= CYCLE_FINISHED | CYCLE_ABANDONED;
+        happenings ^= CYCLE_FINISHED | PARTIAL_CYCLE_FINISHED;
     for (size_t i = 0; i < rec->output_count; i++) {
         struct output *output = &rec->outputs[i];
         if (!output->started && !(happenings & (PAUSE_ENDED | NURSERY_ENDED | CYCLE_FINISHED)))
             continue;
         catch_up(output);
         if (output->form == VMS_REC_LINES) {
-            vms_rec_lines_events(&output->text, rec, &output->sequence, happenings);
+            put_events(output, happenings);
         } else if (happenings & CYCLE_FINISHED && output->form != VMS_REC_TOTALS) {
             vms_rec_put_form(&output->text, rec, output->form);
             if (output->form == VMS_REC_JSON || output->form == VMS_REC_MESSAGE)
@@ -150,8 +192,7 @@ void vms_rec_output_write(struct vms_recorder *rec, unsigned happenings) {
     }
     if (happenings & PAUSE_ENDED)
         rec->unwritten_pause_ns += rec->pause.figures[VMS_REC_PAUSE_NS];
-    bool due = happenings & (CYCLE_FINISHED | CYCLE_ABANDONED) ||
-               rec->unwritten_pause_ns >= WRITE_AFTER_PAUSES_NS ||
+    bool due = happenings & CYCLE_ENDED || rec->unwritten_pause_ns >= WRITE_AFTER_PAUSES_NS ||
                rec->now_ns - rec->written_at_ns >= WRITE_AFTER_NS;
     if (due && !rec->level_count)
         send_all(rec);
@@ -168,13 +209,14 @@ void vms_rec_flush(struct vms_recorder *rec) {
     if (!rec || !rec->output_count)
         return;
     vms_rec_output_notice_fork(rec);
+    for (size_t i = 0; i < rec->output_count; i++)
+        if (rec->outputs[i].started)
+            catch_up(&rec->outputs[i]);
     send_all(rec);
     vms_rec_output_report(rec);
 }
 
 void vms_rec_output_close(struct vms_recorder *rec) {
-    if (rec->output_count)
-        vms_rec_output_notice_fork(rec);
     for (size_t i = 0; i < rec->output_count; i++) {
         struct output *output = &rec->outputs[i];
         if (output->started)
@@ -206,6 +248,7 @@ static struct output *prepare(struct vms_recorder *rec, enum vms_rec_form form, 
     *output = (struct output){.text = output->text, .rec = rec, .form = form, .file.fd = -1};
     output->file.is_lazy = rec->config.options & VMS_REC_LAZY_FILES;
     output->text.drain = send_whole_lines;
+    cover_from(output, peek_ns(rec));
     return output;
 }
 
@@ -223,11 +266,7 @@ static int standard_fd(const char *where) {
     return strcmp(where, "stdout") == 0 ? STDOUT_FILENO : strcmp(where, "stderr") == 0 ? STDERR_FILENO : -1;
 }
 
-static int add_place(struct vms_recorder *rec, enum vms_rec_form form, const char *where, bool quiet) {
-    struct output *output = prepare(rec, form, where && *where);
-    if (!output)
-        return EINVAL;
-    output->quiet = quiet;
+static int add_place(struct output *output, const char *where) {
     output->file.fd = standard_fd(where);
     int error = output->file.fd < 0 ? vms_rec_file_set_path(&output->file, where) : 0;
     if (!error && holds_files(output))
@@ -240,7 +279,10 @@ static int add_place(struct vms_recorder *rec, enum vms_rec_form form, const cha
 }
 
 int vms_rec_add_output(struct vms_recorder *rec, enum vms_rec_form form, const char *where) {
-    return rec ? add_place(rec, form, where, false) : 0;
+    if (!rec)
+        return 0;
+    struct output *output = prepare(rec, form, where && *where);
+    return output ? add_place(output, where) : EINVAL;
 }
 
 int vms_rec_add_writer(struct vms_recorder *rec, enum vms_rec_form form, vms_rec_writer *write,
@@ -274,5 +316,10 @@ void vms_rec_output_from_environment(struct vms_recorder *rec) {
                              : take_prefix(&where, "json:")  ? VMS_REC_JSON
                              : standard_fd(where) >= 0       ? VMS_REC_SHORT
                                                              : rec->config.path_form;
-    add_place(rec, form, where, quiet);
+    struct output *output = prepare(rec, form, *where);
+    if (!output)
+        return;
+    output->quiet = quiet;
+    cover_from(output, 0);
+    add_place(output, where);
 }

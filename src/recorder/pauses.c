@@ -30,8 +30,6 @@ static int checked_reason(struct vms_recorder *rec, int reason) {
 }
 
 static void begin_pause(struct vms_recorder *rec, int reason) {
-    if (rec->output_count)
-        vms_rec_output_notice_fork(rec);
     vms_rec_tally_clear(&rec->pause);
     rec->pause.figures[VMS_REC_REASON] = reason;
     rec->merged_count = 0;
@@ -120,6 +118,8 @@ static void close_forgotten(struct vms_recorder *rec, size_t keep, int64_t end_n
 }
 
 void vms_rec_close_all(struct vms_recorder *rec) {
+    if (rec->output_count)
+        vms_rec_output_notice_fork(rec);
     vms_rec_phases_settle(rec);
     close_forgotten(rec, 0, rec->now_ns);
 }
@@ -135,6 +135,8 @@ static void give_up_on_pause(struct vms_recorder *rec) {
 
 /* Whether it is to be recorded as a collection of its own. */
 static bool open_level(struct vms_recorder *rec, enum level_kind kind) {
+    if (rec->output_count)
+        vms_rec_output_notice_fork(rec);
     if (rec->level_count)
         vms_rec_phases_settle(rec);
     if (rec->level_count && rec->merged_count >= MAX_MERGED)
@@ -168,6 +170,8 @@ static void end_level(struct vms_recorder *rec, enum level_kind kind, enum vms_r
         return;
     }
     int64_t end_ns = advance(rec);
+    if (rec->output_count)
+        vms_rec_output_notice_fork(rec);
     close_forgotten(rec, count, end_ns);
     close_level(rec, outcome, end_ns);
     if (rec->has_unreported)

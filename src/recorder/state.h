@@ -74,6 +74,12 @@ struct failure {
     int error; /* An errno value; 0 for no failure. */
 };
 
+enum start_state {
+    START_NEEDED,
+    START_BUFFERED,
+    START_DELIVERED
+};
+
 struct output {
     struct text text; /* First, so that its drain can find the output. */
     struct vms_recorder *rec;
@@ -84,9 +90,12 @@ struct output {
     bool quiet;   /* Failures are counted and marked, but not reported. */
     bool failing; /* It has failed, so later failures are only counted. */
     struct failure unreported;
-    int64_t sequence; /* Of the next JSON line. */
-    size_t notes_written;
-    struct file file; /* Unless there is a writer. */
+    int64_t sequence;       /* Of the next JSON line. */
+    enum start_state start; /* Of the JSON lines' first record. */
+    size_t notes_buffered, notes_delivered;
+    int64_t covers_from_ns;
+    int64_t partial_cycle; /* The serial of a cycle whose first slices it lacks; or 0. */
+    struct file file;      /* Unless there is a writer. */
 };
 
 struct vms_recorder {
@@ -179,7 +188,7 @@ static inline int64_t peek_ns(const struct vms_recorder *rec) {
 }
 
 /* create.c */
-void vms_rec_start_lifetime(struct vms_recorder *rec);
+void vms_rec_start_lifetime(struct vms_recorder *rec, int64_t start_ns);
 
 /* pauses.c: ends whatever is open, as of the last call. */
 void vms_rec_close_all(struct vms_recorder *rec);
@@ -210,7 +219,9 @@ enum happening {
     CYCLE_FINISHED = 1 << 1,
     CYCLE_ABANDONED = 1 << 2,
     NURSERY_ENDED = 1 << 3,
-    PAUSE_ENDED = 1 << 4
+    PAUSE_ENDED = 1 << 4,
+    PARTIAL_CYCLE_FINISHED = 1 << 5, /* It began before the fork or the output, so it gets no record. */
+    CYCLE_ENDED = CYCLE_FINISHED | CYCLE_ABANDONED | PARTIAL_CYCLE_FINISHED
 };
 void vms_rec_output_from_environment(struct vms_recorder *rec);
 void vms_rec_output_notice_fork(struct vms_recorder *rec);
@@ -222,8 +233,8 @@ void vms_rec_output_close(struct vms_recorder *rec);
 /* report.c: tells on_error "WHAT SUBJECT: CAUSE". `subject` may be NULL, and `error` (an errno value) 0. */
 void vms_rec_report(const struct vms_rec_config *config, const char *what, const char *subject, int error);
 
-/* lines.c. `sequence` is moved on for each line. */
-void vms_rec_lines_start(struct text *text, const struct vms_recorder *rec, int64_t *sequence);
+/* lines.c. The start is always line 0; `sequence` is moved on for each other line. */
+void vms_rec_lines_start(struct text *text, const struct vms_recorder *rec, int64_t from_ns);
 void vms_rec_lines_note(struct text *text, const struct vms_recorder *rec, int64_t *sequence,
                         const char *note);
 void vms_rec_lines_events(struct text *text, const struct vms_recorder *rec, int64_t *sequence,

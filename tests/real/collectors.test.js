@@ -100,7 +100,9 @@ test('programs that use libgc directly', async (t) => {
   });
   await t.test('a child has its own log', () => {
     const run = recordWay('fork');
-    assertReadBack(run.logs.find((log) => log !== run.log), 1);
+    const child = run.logs.find((log) => log !== run.log);
+    assertReadBack(child, 1);
+    assert.ok(child.cycles[0].start_ns - child.records[0].time_ns >= 50e6, 'its run starts at the fork');
   });
   await t.test('losing the hook is noted', () => {
     assert.match(summary(record(boehm, client, 'hook').log.file).streams[0].notes.join(), /Later collections/);
@@ -137,6 +139,12 @@ test('ruby: a cycle cut off by exit counts, and only a child that collects has a
   assert.deepEqual([run.status, run.stderr, run.logs.length], [4, '', 2]);
   assertReadBack(run.log, Number(run.stdout) - run.log.cycles[0].number + 1);
   assertReadBack(run.logs.find((log) => log !== run.log), 3);
+});
+
+test('ruby: a child\'s run starts at the fork', () => {
+  const run = record(ruby, 'ruby', '--disable-gems', '-e', 'GC.start; Process.wait(fork { sleep 0.05; GC.start })');
+  const child = run.logs.find((log) => log !== run.log);
+  assert.ok(child.cycles.at(-1).start_ns - child.records[0].time_ns >= 50e6);
 });
 
 test('ruby: a killed process leaves every finished cycle', () => {

@@ -405,6 +405,110 @@ static void on_error_may_call_the_recorder(void **state) {
     }
 }
 
+static void an_output_added_late_claims_only_its_own_time(void **state) {
+    (void)state;
+    struct rig rig = {0};
+    struct vms_buffer late = {0};
+    struct vms_recorder *rec = rig_start(&rig, NULL);
+    run_slice(&rig, 5, VMS_REC_MORE);
+    rig.now_ns = VMS_HOUR;
+    vms_rec_add_writer(rec, VMS_REC_LINES, add_to_buffer, &late);
+    run_slice(&rig, 10, VMS_REC_DONE);
+    run_slice(&rig, 10, VMS_REC_DONE);
+    rig_stop(&rig);
+    assert_holds(string_of(&late), "\"time_ns\":3600000000000,\"clock\"");
+    assert_holds(string_of(&late), "\"slice\":1,\"last\":true,\"page_faults\"");
+    assert_null(strstr(string_of(&late), "\"start_ns\":0,"));
+    assert_holds(string_of(&late), "\"type\":\"collection\"");
+    assert_holds(string_of(&rig.lines), "\"type\":\"cycle\"");
+    rig_free(&rig);
+    free(late.items);
+}
+
+/* With many slices to a write, the buffer fills and the write fails in mid-line. */
+static void the_start_and_notes_outlive_failed_writes(void **state) {
+    (void)state;
+    for (int slices = 1; slices <= 1000; slices *= 1000) {
+        struct rig rig = {0};
+        vms_rec_note(start_with_variable(&rig, "lines:later/log", VMS_REC_LAZY_FILES), "Mind the gap.");
+        for (int i = 1; i <= slices; i++)
+            run_slice(&rig, 900, i == slices ? VMS_REC_DONE : VMS_REC_MORE);
+        assert_int_equal(mkdir("later", 0700), 0);
+        run_slice(&rig, 1, VMS_REC_DONE);
+        rig_free(&rig);
+
+        struct loaded *log = load_text(contents("later/log"));
+        const struct vms_stream *stream = stream_at(log, 0);
+        assert_int_equal(log->timeline.streams.count, 1);
+        assert_string_equal(stream->collector, "Rig");
+        assert_string_equal(stream->notes.items[0], "Mind the gap.");
+        assert_int_equal(stream->covered_from_ns, slices * 900);
+        assert_true(warned(log, "follows record 0"));
+        unload(log);
+        assert_int_equal(unlink("later/log") || rmdir("later"), 0);
+    }
+}
+
+static void a_flush_writes_waiting_notes(void **state) {
+    (void)state;
+    struct rig rig = {0};
+    vms_rec_note(rig_start(&rig, NULL), "Hello.");
+    vms_rec_flush(rig.rec);
+    assert_holds(string_of(&rig.lines), "\"note\":\"Hello.\"");
+    rig_free(&rig);
+}
+
+static void a_child_that_flushes_is_timed_and_counted_from_the_fork(void **state) {
+    (void)state;
+    struct rig rig = {0};
+    struct vms_recorder *rec = start_with_variable(&rig, "lines:gc.%p", 0);
+    rig.now_ns = 500;
+    pid_t child = fork();
+    if (child == 0) {
+        vms_rec_flush(rec);
+        vms_rec_count(rec, BARRIERS, 7);
+        rig.now_ns += VMS_SECOND;
+        run_slice(&rig, 1, VMS_REC_DONE);
+        rig_stop(&rig);
+        _exit(0);
+    }
+    assert_int_equal(waitpid(child, NULL, 0), child);
+    rig_free(&rig);
+    assert_holds(contents_for(child), "\"time_ns\":500,\"clock\"");
+    assert_holds(contents_for(child), "\"barriers\":7");
+}
+
+static void a_child_forked_inside_a_pause_writes_as_itself(void **state) {
+    (void)state;
+    for (int ends_slice = 0; ends_slice <= 1; ends_slice++) {
+        struct rig rig = {0};
+        struct vms_recorder *rec = start_with_variable(&rig, "lines:log", 0);
+        rig.now_ns = 100;
+        vms_rec_begin_slice(rec, FULL);
+        pid_t child = fork();
+        if (child == 0) {
+            run_phase(&rig, MARK, 500);
+            if (ends_slice)
+                vms_rec_end_slice(rec, VMS_REC_DONE);
+            rig_stop(&rig);
+            _exit(0);
+        }
+        assert_int_equal(waitpid(child, NULL, 0), child);
+        rig.now_ns += 2;
+        vms_rec_end_slice(rec, VMS_REC_DONE);
+        rig_free(&rig);
+
+        struct loaded *log = load_text(contents("log"));
+        assert_int_equal(log->timeline.warnings.count, 0);
+        assert_int_equal(event_at(stream_at(log, 0), VMS_PAUSE, 0)->duration_ns, 2);
+        assert_int_equal(stream_at(log, 1)->pid, child);
+        assert_int_equal(stream_at(log, 1)->covered_from_ns, 100);
+        assert_int_equal(event_at(stream_at(log, 1), VMS_PAUSE, 0)->duration_ns, 500);
+        unload(log);
+        remove_files();
+    }
+}
+
 #define IN_SCRATCH(test) cmocka_unit_test_setup_teardown(test, enter_scratch, leave_scratch)
 
 int main(void) {
@@ -424,6 +528,11 @@ int main(void) {
         IN_SCRATCH(neither_a_write_nor_its_report_raises_a_signal),
         IN_SCRATCH(a_named_pipe_is_held_open_and_never_hangs),
         IN_SCRATCH(on_error_may_call_the_recorder),
+        IN_SCRATCH(an_output_added_late_claims_only_its_own_time),
+        IN_SCRATCH(the_start_and_notes_outlive_failed_writes),
+        IN_SCRATCH(a_flush_writes_waiting_notes),
+        IN_SCRATCH(a_child_that_flushes_is_timed_and_counted_from_the_fork),
+        IN_SCRATCH(a_child_forked_inside_a_pause_writes_as_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,6 +15,8 @@ include(CMakePackageConfigHelpers)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(recorder_objects OBJECT ${sources})
 target_include_directories(recorder_objects PUBLIC ${public_headers})
+# For statx and F_SETSIG, which file.c uses where the system has them.
+target_compile_definitions(recorder_objects PRIVATE _GNU_SOURCE)
 # Bound at load: the dynamic linker must not run for a first call while the world is stopped.
 target_compile_options(recorder_objects PRIVATE -fno-plt -fno-semantic-interposition)
 vms_never_sanitize(recorder_objects)

@@ -130,7 +130,7 @@ static void catch_up(struct output *output) {
     if (output->form != VMS_REC_LINES)
         return;
     if (output->start == START_NEEDED) {
-        output->text.used = 0; /* What a failure in mid-line left. */
+        output->text.used = output->notes_buffered = 0; /* What a failure in mid-line left. */
         output->start = START_BUFFERED;
         output->sequence = larger(output->sequence, 1);
         vms_rec_lines_start(&output->text, rec, output->covers_from_ns);

@@ -35,7 +35,7 @@ static void begin_pause(struct vms_recorder *rec, int reason) {
     rec->merged_count = 0;
     rec->merged_finished = false;
     rec->faults_before = page_faults(rec);
-    rec->pause.figures[VMS_REC_START_NS] = advance(rec);
+    rec->pause.figures[VMS_REC_START_NS] = rec->trusted_ns = advance(rec);
     vms_rec_phases_start(rec);
 }
 
@@ -99,6 +99,7 @@ static void close_level(struct vms_recorder *rec, enum vms_rec_outcome outcome, 
     struct level level = rec->levels[--rec->level_count];
     vms_rec_phases_unwind(rec, rec->floor);
     rec->floor = level.outer_floor;
+    rec->inner_ended_ns = end_ns;
     if (level.merged) {
         rec->merged_count++;
         rec->merged_finished |= level.kind == IN_SLICE && outcome == VMS_REC_DONE;
@@ -117,11 +118,12 @@ static void close_forgotten(struct vms_recorder *rec, size_t keep, int64_t end_n
     }
 }
 
-void vms_rec_close_all(struct vms_recorder *rec) {
-    if (rec->output_count)
-        vms_rec_output_notice_fork(rec);
+/* A collection inside the pause is no sign that the pause goes on: its end may have been missed. Any other
+ * call that read the clock is one, until a collection has been merged. */
+static void update_trust(struct vms_recorder *rec) {
     vms_rec_phases_settle(rec);
-    close_forgotten(rec, 0, rec->now_ns);
+    if (rec->level_count == 1 && !rec->merged_count && rec->now_ns != rec->inner_ended_ns)
+        rec->trusted_ns = rec->now_ns;
 }
 
 /* The program has most likely been running, so the pause is cut back to its last sure sign of life. */
@@ -133,20 +135,27 @@ static void give_up_on_pause(struct vms_recorder *rec) {
         vms_rec_end_cycle(rec);
 }
 
+void vms_rec_close_all(struct vms_recorder *rec) {
+    if (rec->output_count)
+        vms_rec_output_notice_fork(rec);
+    update_trust(rec);
+    if (rec->level_count && rec->trusted_ns < rec->now_ns)
+        give_up_on_pause(rec);
+    else
+        close_forgotten(rec, 0, rec->now_ns);
+}
+
 /* Whether it is to be recorded as a collection of its own. */
 static bool open_level(struct vms_recorder *rec, enum level_kind kind) {
     if (rec->output_count)
         vms_rec_output_notice_fork(rec);
     if (rec->level_count)
-        vms_rec_phases_settle(rec);
+        update_trust(rec);
     if (rec->level_count && rec->merged_count >= MAX_MERGED)
         give_up_on_pause(rec);
     bool merged = kind == IN_SLICE ? rec->level_count > 0 : rec->in_nursery;
-    if (merged) {
+    if (merged)
         misuse(rec, VMS_REC_NESTED);
-        if (!rec->merged_count && !rec->levels[rec->level_count - 1].merged)
-            rec->trusted_ns = rec->now_ns;
-    }
     if (rec->level_count == MAX_LEVELS) {
         rec->excess_levels++;
         return false;

@@ -116,10 +116,11 @@ struct vms_recorder {
 
     struct level levels[MAX_LEVELS];
     size_t level_count;
-    size_t excess_levels; /* Begun when `levels` was full. */
-    size_t merged_count;  /* Merged collections that have come and gone in this pause. */
-    int64_t trusted_ns;   /* The last call before the first of them. */
-    bool merged_finished; /* One of them said that the cycle was done. */
+    size_t excess_levels;   /* Begun when `levels` was full. */
+    size_t merged_count;    /* Merged collections that have come and gone in this pause. */
+    bool merged_finished;   /* One of them said that the cycle was done. */
+    int64_t trusted_ns;     /* The pause surely lasted until then. */
+    int64_t inner_ended_ns; /* When a level last closed. */
     bool in_cycle, in_nursery, in_callback;
     bool cycle_is_inherited; /* It began before a fork, so the parent counts it. */
     int64_t cycle_serial, faults_before;
@@ -190,7 +191,7 @@ static inline int64_t peek_ns(const struct vms_recorder *rec) {
 /* create.c */
 void vms_rec_start_lifetime(struct vms_recorder *rec, int64_t start_ns);
 
-/* pauses.c: ends whatever is open, as of the last call. */
+/* pauses.c: ends whatever is open, as of the pause's own last call. */
 void vms_rec_close_all(struct vms_recorder *rec);
 
 /* phases.c. These do not read the clock. */

@@ -228,6 +228,47 @@ static void any_calls_leave_a_consistent_record(void **state) {
     }
 }
 
+static void run_nursery(struct rig *rig, int64_t ns) {
+    vms_rec_begin_nursery(rig->rec, FULL);
+    rig->now_ns += ns;
+    vms_rec_end_nursery(rig->rec);
+}
+
+static void a_pause_that_never_ends_stops_at_its_own_last_call(void **state) {
+    (void)state;
+    static const struct { int nurseries, slices; } ways[] = {{0, 0}, {0, 20}, {600, 0}, {600, 20}, {600, 40}};
+    for (size_t way = 0; way < VMS_COUNT(ways); way++) {
+        struct rig rig = {0};
+        vms_rec_begin_slice(rig_start(&rig, NULL), FULL);
+        run_nursery(&rig, 300);
+        run_phase(&rig, MARK, 21);
+        for (int i = 0; i < ways[way].nurseries + ways[way].slices; i++) {
+            rig.now_ns += VMS_SECOND;
+            if (i < ways[way].nurseries)
+                run_nursery(&rig, 1);
+            else
+                run_slice(&rig, 1, VMS_REC_DONE);
+        }
+        rig_stop(&rig);
+        assert_holds(string_of(&rig.lines), "\"start_ns\":0,\"duration_ns\":321,");
+        assert_holds(string_of(&rig.lines), "\"pause_max_ns\":321,\"overruns\"");
+        assert_holds(string_of(&rig.lines), "\"unbalanced_pause\":1");
+        rig_free(&rig);
+    }
+}
+
+static void a_slice_that_ends_may_hold_any_number_of_nursery_collections(void **state) {
+    (void)state;
+    struct rig rig = {0};
+    vms_rec_begin_slice(rig_start(&rig, NULL), FULL);
+    for (int i = 0; i < 600; i++)
+        run_nursery(&rig, 1);
+    vms_rec_end_slice(rig.rec, VMS_REC_DONE);
+    assert_int_equal(vms_rec_get(rig.rec, VMS_REC_LIFETIME, VMS_REC_MAX_PAUSE_NS), 600);
+    assert_int_equal(all_misuses(rig.rec), 0);
+    rig_free(&rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(phases_left_open_end_with_what_holds_them),
@@ -239,6 +280,8 @@ int main(void) {
         cmocka_unit_test(recording_resumes_after_a_lost_end),
         cmocka_unit_test(a_callback_may_collect),
         cmocka_unit_test(any_calls_leave_a_consistent_record),
+        cmocka_unit_test(a_pause_that_never_ends_stops_at_its_own_last_call),
+        cmocka_unit_test(a_slice_that_ends_may_hold_any_number_of_nursery_collections),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -204,7 +204,8 @@ static void read_end(struct recorder *recorder, const struct vms_entry *entry, s
         {"unbalanced_phase", "The collector left phases unbalanced, so some phase times are estimates."},
         {"misplaced_phase", "Some phases ran outside their parents, and are shown under them all the same."},
         {"unbalanced_pause", "The collector left pauses unbalanced, so some are missing or cut short."},
-        {"nested", "Some collections ran inside others, and count as part of those."},
+        {"nested", "Some collections began inside another pause. They count as part of it, or are missing if "
+                   "it never ended."},
         {"clock_stepped", "The collector's clock stepped back, so some times are too short."},
     };
     for (size_t i = 0; i < VMS_COUNT(consequences); i++)

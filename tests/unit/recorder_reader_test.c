@@ -173,6 +173,44 @@ static void absurd_figures_are_damage(void **state) {
     unload(log);
 }
 
+#define CUT(pid, seq) HEAD(pid, seq, "collection") ",\"sta\n"
+
+static void a_cut_line_explains_only_its_own_gap(void **state) {
+    (void)state;
+    static const struct {
+        const char *text;
+        size_t warnings;
+    } logs[] = {
+        {START(1) CUT(1, 1) COLLECTION(1, 2, ""), 1},
+        {START(1) START(2) CUT(1, 1) COLLECTION(2, 1, "") COLLECTION(1, 2, ""), 1},
+        {START(1) CUT(1, 1) START(2) COLLECTION(2, 2, ""), 2},
+        {START(1) START(2) CUT(1, 1) COLLECTION(2, 1, "") COLLECTION(2, 3, ""), 2},
+        {START(1) CUT(1, 1) COLLECTION(1, 2, "") COLLECTION(1, 4, ""), 2},
+        {START(1) CUT(1, 1) COLLECTION(1, 40, ""), 2},
+    };
+    for (size_t i = 0; i < VMS_COUNT(logs); i++) {
+        struct loaded *log = load_text(logs[i].text);
+        assert_int_equal(log->timeline.warnings.count, logs[i].warnings);
+        assert_int_equal(log->timeline.damaged, logs[i].warnings);
+        unload(log);
+    }
+}
+
+#define FAILED_END(seq) HEAD(1, seq, "end") ",\"pauses\":51,\"misuses\":{\"output_failed\":50}}\n"
+
+static void failed_writes_are_damage_unless_they_were_another_outputs(void **state) {
+    (void)state;
+    struct loaded *log = load_text(COLLECTION(1, 51, "") FAILED_END(52));
+    assert_true(warned(log, "50 of this recorder's writes failed") && log->timeline.damaged);
+    unload(log);
+    log = load_text(START(1) COLLECTION(1, 51, "") FAILED_END(52));
+    assert_true(noted(stream_at(log, 0), "could not write") && log->timeline.damaged);
+    unload(log);
+    log = load_text(START(1) COLLECTION(1, 1, "") FAILED_END(2));
+    assert_int_equal(log->timeline.warnings.count + stream_at(log, 0)->notes.count, 0);
+    unload(log);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(version_1_describes_its_stream),
@@ -185,6 +223,8 @@ int main(void) {
         cmocka_unit_test(the_runtimes_numbers_show_unseen_collections),
         cmocka_unit_test(the_format_may_grow_but_a_new_version_is_named),
         cmocka_unit_test(absurd_figures_are_damage),
+        cmocka_unit_test(a_cut_line_explains_only_its_own_gap),
+        cmocka_unit_test(failed_writes_are_damage_unless_they_were_another_outputs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,7 +23,8 @@ enum {
 struct recorder {
     struct vms_stream *stream;
     int64_t first_sequence, next_sequence;
-    bool lost_records, warned_of_repeats;
+    int64_t damage_seen; /* The state's damaged_records, at its latest record. */
+    bool lost_records, warned_of_gap, warned_of_repeats;
     bool after_gap;              /* For the next event. */
     int64_t cycle;               /* The latest that has had a slice. */
     unsigned cycle_flags;        /* Those of its first slice, which say why it ran. */
@@ -33,7 +34,7 @@ struct recorder {
 struct state {
     struct vms_processes recorders; /* By pid and id. */
     vms_entry_samples samples;
-    bool just_damaged; /* So the next gap in a sequence needs no second warning. */
+    int64_t damaged_records; /* Each may explain one missing record, which then needs no second warning. */
 };
 
 static bool is_type(const struct vms_entry *entry, const char *type) {
@@ -50,8 +51,10 @@ static struct recorder *recorder_of(struct state *state, const struct vms_entry 
     if (!recorder && !(recorder = vms_process_open(&state->recorders, &type, VMS_KEY(identity), out)))
         return NULL;
     if (!recorder->stream || is_type(entry, "start"))
-        *recorder = (struct recorder){
-            .stream = vms_process_stream(out, pid), .first_sequence = sequence, .next_sequence = sequence};
+        *recorder = (struct recorder){.stream = vms_process_stream(out, pid),
+                                      .first_sequence = sequence,
+                                      .next_sequence = sequence,
+                                      .damage_seen = state->damaged_records};
     return recorder->stream ? recorder : NULL;
 }
 
@@ -66,14 +69,16 @@ static bool follow_sequence(struct state *state, struct recorder *recorder, cons
         recorder->warned_of_repeats = true;
         return false;
     }
-    if (missing) {
-        if (!state->just_damaged && !recorder->lost_records)
-            vms_sink_warn(out, place,
-                          "record %" PRId64 " follows record %" PRId64 ": some are missing or moved",
-                          sequence, recorder->next_sequence - 1);
-        recorder->lost_records = recorder->after_gap = true;
-        state->just_damaged = false;
+    bool is_explained = missing >= 0 && missing <= state->damaged_records - recorder->damage_seen;
+    if (!is_explained && !recorder->warned_of_gap) {
+        vms_sink_damage(out, recorder->stream, place,
+                        "record %" PRId64 " follows record %" PRId64 ": some are missing or moved", sequence,
+                        recorder->next_sequence - 1);
+        recorder->warned_of_gap = true;
     }
+    if (missing)
+        recorder->lost_records = recorder->after_gap = true;
+    recorder->damage_seen = state->damaged_records;
     recorder->next_sequence = sequence + 1;
     return true;
 }
@@ -196,8 +201,23 @@ static void read_note(struct recorder *recorder, const struct vms_entry *entry, 
         vms_sink_note(out, recorder->stream, note);
 }
 
+/* The count is of all the recorder's outputs, so it is no fault of a log that has every record. */
+static void report_failed_writes(struct recorder *recorder, const struct vms_entry *entry,
+                                 struct vms_sink *out) {
+    int64_t failures = vms_json_int(vms_json_member(entry->members[ENTRY_MISUSES], "output_failed"));
+    if (failures <= 0 || (!recorder->first_sequence && !recorder->lost_records))
+        return;
+    vms_sink_note(out, recorder->stream,
+                  "The recorder could not write all of its log, so collections may be missing.");
+    if (recorder->first_sequence)
+        vms_sink_damage(out, recorder->stream, entry->record.event.place,
+                        "%" PRId64 " of this recorder's writes failed, and the records before record %" PRId64
+                        " are missing",
+                        failures, recorder->first_sequence);
+}
+
 static void read_end(struct recorder *recorder, const struct vms_entry *entry, struct vms_sink *out) {
-    /* The other misuses cost nothing that is read here, or show as a gap in the sequence. */
+    /* The other misuses cost nothing that is read here. */
     static const struct {
         const char *key, *note;
     } consequences[] = {
@@ -211,6 +231,7 @@ static void read_end(struct recorder *recorder, const struct vms_entry *entry, s
     for (size_t i = 0; i < VMS_COUNT(consequences); i++)
         if (vms_json_int(vms_json_member(entry->members[ENTRY_MISUSES], consequences[i].key)) > 0)
             vms_sink_note(out, recorder->stream, consequences[i].note);
+    report_failed_writes(recorder, entry, out);
     if (vms_entry_int(entry, ENTRY_PAUSES) == 0)
         vms_sink_warn(out, entry->record.event.place, "this recorder was on, but its collector never ran");
     recorder->stream->covered_until_ns = boundary_ns(entry);
@@ -222,7 +243,7 @@ static void skip_damaged(struct state *state, const struct vms_line *line, const
     const struct recorder *only = state->recorders.count == 1 ? vms_process_latest(&state->recorders) : NULL;
     vms_sink_damage(out, only ? only->stream : NULL, vms_sink_place(out, line->number), "record %s; skipped",
                     problem);
-    state->just_damaged = true;
+    state->damaged_records++;
 }
 
 static void read_record(struct state *state, struct vms_span text, const struct vms_line *line,

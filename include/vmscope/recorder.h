@@ -162,6 +162,10 @@ struct vms_recorder *vms_rec_create(const struct vms_rec_config *config);
 /* Writes the closing record or TOTALS, and frees the recorder. Not from a callback. */
 void vms_rec_destroy(struct vms_recorder *rec);
 
+/* The same, when the collector will go on unrecorded. The log gives the sentence `why`, even if there has
+ * been no pause yet, and vmscope does not take it for the whole run. */
+void vms_rec_destroy_early(struct vms_recorder *rec, const char *why);
+
 /* All the memory that such a recorder will ever use; 0 if the configuration is invalid. */
 size_t vms_rec_memory_needed(const struct vms_rec_config *config);
 
@@ -385,6 +389,7 @@ static inline size_t vms_rec_no_text(size_t unused, char *buffer, size_t size) {
 #define vms_rec_percentile_ns(...) vms_rec_no_figure(VMS_REC_UNUSED(vms_rec_percentile_ns(__VA_ARGS__)))
 #define vms_rec_histogram(...) vms_rec_no_figure(VMS_REC_UNUSED(vms_rec_histogram(__VA_ARGS__)))
 #define vms_rec_destroy(...) ((void)VMS_REC_UNUSED(vms_rec_destroy(__VA_ARGS__)))
+#define vms_rec_destroy_early(...) ((void)VMS_REC_UNUSED(vms_rec_destroy_early(__VA_ARGS__)))
 #define vms_rec_begin_slice(...) ((void)VMS_REC_UNUSED(vms_rec_begin_slice(__VA_ARGS__)))
 #define vms_rec_end_slice(...) ((void)VMS_REC_UNUSED(vms_rec_end_slice(__VA_ARGS__)))
 #define vms_rec_end_cycle(...) ((void)VMS_REC_UNUSED(vms_rec_end_cycle(__VA_ARGS__)))

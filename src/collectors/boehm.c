@@ -278,8 +278,11 @@ __attribute__((destructor)) static void detach(void) {
     if (!boehm.rec || atomic_flag_test_and_set(&boehm.taken))
         return;
     /* Another thread's collection may be counted already, and not yet reported. */
-    if ((int64_t)GC_get_gc_no() > boehm.number + boehm.in_slice)
-        vms_rec_note(boehm.rec,
-                     "Later collections are missing: the program set a collection hook of its own.");
-    vms_rec_destroy(boehm.rec);
+    if ((int64_t)GC_get_gc_no() <= boehm.number + boehm.in_slice) {
+        vms_rec_destroy(boehm.rec);
+        return;
+    }
+    boehm.frozen_ns = boehm.latest_ns; /* The log covers no time after the last event that it saw. */
+    vms_rec_destroy_early(boehm.rec,
+                          "Later collections are missing: the program set a collection hook of its own.");
 }

@@ -188,8 +188,9 @@ static void on_new_ractor(VALUE tracepoint, void *context) {
     if (!ruby.rec)
         return;
     rb_tracepoint_disable(ruby.tracepoint);
-    vms_rec_note(ruby.rec, "Recording ended when the program started a Ractor.");
-    detach();
+    close_cycle();
+    vms_rec_destroy_early(ruby.rec, "Recording ended when the program started a Ractor.");
+    ruby.rec = NULL;
 }
 
 /* Collections in other Ractors are not reported, and Ruby 3.1 crashes if it collects with a tracepoint on

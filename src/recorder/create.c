@@ -271,3 +271,10 @@ void vms_rec_destroy(struct vms_recorder *rec) {
     if (!rec->config.memory)
         free(rec);
 }
+
+void vms_rec_destroy_early(struct vms_recorder *rec, const char *why) {
+    if (rec)
+        vms_rec_copy_name(rec->why_early, sizeof rec->why_early,
+                          why && *why ? why : "Recording ended early.");
+    vms_rec_destroy(rec);
+}

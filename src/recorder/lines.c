@@ -279,6 +279,7 @@ void vms_rec_lines_end(struct text *text, const struct vms_recorder *rec, int64_
     const int64_t *figures = rec->lifetime.figures;
     begin_line(text, rec, sequence, "end");
     put_figure(text, "time_ns", peek_ns(rec));
+    put_name(text, "early", *rec->why_early ? rec->why_early : NULL);
     put_figure(text, "cycles", figures[VMS_REC_CYCLES]);
     put_figure(text, "nurseries", figures[VMS_REC_NURSERIES]);
     put_figure(text, "pauses", figures[VMS_REC_PAUSES]);

@@ -219,8 +219,11 @@ void vms_rec_flush(struct vms_recorder *rec) {
 void vms_rec_output_close(struct vms_recorder *rec) {
     for (size_t i = 0; i < rec->output_count; i++) {
         struct output *output = &rec->outputs[i];
-        if (output->started)
+        bool tells_why = *rec->why_early && output->form == VMS_REC_LINES;
+        if (output->started || tells_why)
             catch_up(output);
+        if (tells_why)
+            vms_rec_lines_note(&output->text, rec, &output->sequence, rec->why_early);
         if (output->started && output->form == VMS_REC_LINES)
             vms_rec_lines_end(&output->text, rec, &output->sequence);
         else if (output->started && (output->form == VMS_REC_TEXT || output->form == VMS_REC_TOTALS))

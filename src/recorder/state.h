@@ -145,6 +145,7 @@ struct vms_recorder {
 
     size_t note_count;
     char notes[MAX_NOTES][NAME_BYTES];
+    char why_early[NAME_BYTES]; /* Empty unless the recording ends before the run. */
     size_t output_count;
     bool has_unreported, in_report;
     bool is_closed; /* The last records are written, though on_error may yet call the recorder. */

@@ -37,6 +37,12 @@ function assertReadBack(log, collections) {
   return stream;
 }
 
+function assertEndsEarly(why, ...command) {
+  const { stderr } = execute(path.join(build, 'vmscope'), ['run', '--', ...command]);
+  assert.match(stderr.replace(/\s+/g, ' '), why);
+  assert.doesNotMatch(stderr, /No collections|never ran|not collected yet/);
+}
+
 // The reachable KiB after each collection, from GC_PRINT_STATS.
 const heapsInUse = (stderr) => [...stderr.matchAll(/In-use heap: \d+% \((\d+) KiB pointers \+ (\d+) KiB other/g)]
   .map((match) => Number(match[1]) + Number(match[2]));
@@ -107,6 +113,9 @@ test('programs that use libgc directly', async (t) => {
   await t.test('losing the hook is noted', () => {
     assert.match(summary(record(boehm, client, 'hook').log.file).streams[0].notes.join(), /Later collections/);
   });
+  await t.test('losing it before any collection is not taken for having none', () => {
+    assertEndsEarly(/hook of its own/, client, 'hook-first');
+  });
 });
 
 test('a libgc without threads gives up marking in silence, and the program then runs', () => {
@@ -158,4 +167,8 @@ test('ruby: a Ractor ends the recording, not the program', () => {
   const run = record(ruby, 'ruby', '--disable-gems', '-e', 'GC.stress = true; print Ractor.new { 1 }.take');
   assert.deepEqual([run.status, run.stdout], [0, '1']);
   assert.match(summary(run.log.file).streams[0].notes.join(), /started a Ractor/);
+});
+
+test('ruby: a Ractor before any collection is not taken for having none', () => {
+  assertEndsEarly(/started a Ractor/, 'ruby', '-W0', '--disable-gems', '-e', 'Ractor.new { 1 }.take; GC.start');
 });

@@ -509,6 +509,25 @@ static void a_child_forked_inside_a_pause_writes_as_itself(void **state) {
     }
 }
 
+static void ending_early_is_logged_even_before_the_first_pause(void **state) {
+    (void)state;
+    for (int pauses = 0; pauses <= 1; pauses++) {
+        struct rig rig = {0};
+        start_with_variable(&rig, "lines:log", VMS_REC_LAZY_FILES);
+        if (pauses)
+            run_slice(&rig, 1, VMS_REC_DONE);
+        vms_rec_destroy_early(rig.rec, "It lost its hook.");
+        rig.rec = NULL;
+        rig_free(&rig);
+        struct loaded *log = load_text(contents("log"));
+        assert_true(warned(log, "collections may be missing. It lost its hook."));
+        assert_int_equal(log->timeline.warnings.count, 1);
+        assert_int_equal(log->timeline.damaged, 1);
+        unload(log);
+        remove_files();
+    }
+}
+
 #define IN_SCRATCH(test) cmocka_unit_test_setup_teardown(test, enter_scratch, leave_scratch)
 
 int main(void) {
@@ -533,6 +552,7 @@ int main(void) {
         IN_SCRATCH(a_flush_writes_waiting_notes),
         IN_SCRATCH(a_child_that_flushes_is_timed_and_counted_from_the_fork),
         IN_SCRATCH(a_child_forked_inside_a_pause_writes_as_itself),
+        IN_SCRATCH(ending_early_is_logged_even_before_the_first_pause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

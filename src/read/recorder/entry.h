@@ -31,6 +31,7 @@
     X(ENTRY_NOTE, "note")                                                                                    \
     X(ENTRY_WALL_ORIGIN, "wall_origin_us")                                                                   \
     X(ENTRY_TIME, "time_ns")                                                                                 \
+    X(ENTRY_EARLY, "early")                                                                                  \
     X(ENTRY_PAUSES, "pauses")                                                                                \
     X(ENTRY_MISUSES, "misuses")
 

@@ -232,7 +232,13 @@ static void read_end(struct recorder *recorder, const struct vms_entry *entry, s
         if (vms_json_int(vms_json_member(entry->members[ENTRY_MISUSES], consequences[i].key)) > 0)
             vms_sink_note(out, recorder->stream, consequences[i].note);
     report_failed_writes(recorder, entry, out);
-    if (vms_entry_int(entry, ENTRY_PAUSES) == 0)
+    const char *why_early = kept_text(entry->members[ENTRY_EARLY], out);
+    bool has_no_pauses = vms_entry_int(entry, ENTRY_PAUSES) == 0;
+    /* A stream that has events is whole as far as it goes. One without must not pass for an idle one. */
+    if (why_early)
+        vms_sink_damage(out, has_no_pauses ? recorder->stream : NULL, entry->record.event.place,
+                        "the program ran on unrecorded, so collections may be missing. %s", why_early);
+    else if (has_no_pauses)
         vms_sink_warn(out, entry->record.event.place, "this recorder was on, but its collector never ran");
     recorder->stream->covered_until_ns = boundary_ns(entry);
 }

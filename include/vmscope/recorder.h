@@ -319,6 +319,9 @@ int vms_rec_add_output(struct vms_recorder *rec, enum vms_rec_form form, const c
 int vms_rec_add_writer(struct vms_recorder *rec, enum vms_rec_form form, vms_rec_writer *write,
                        void *context);
 
+/* Whether the variable, or one of those two, has given it an output. */
+bool vms_rec_has_output(const struct vms_recorder *rec);
+
 /* A sentence on what the figures leave out, for vmscope to show with them. Copied; at most four are kept. */
 void vms_rec_note(struct vms_recorder *rec, const char *sentence);
 
@@ -378,6 +381,7 @@ static inline size_t vms_rec_no_text(size_t unused, char *buffer, size_t size) {
     vms_rec_no_text(VMS_REC_UNUSED(vms_rec_format_json(rec, timestamp, NULL, 0)), buffer, size)
 #define vms_rec_add_output(...) vms_rec_no_error(VMS_REC_UNUSED(vms_rec_add_output(__VA_ARGS__)))
 #define vms_rec_add_writer(...) vms_rec_no_error(VMS_REC_UNUSED(vms_rec_add_writer(__VA_ARGS__)))
+#define vms_rec_has_output(...) vms_rec_no_error(VMS_REC_UNUSED(vms_rec_has_output(__VA_ARGS__)))
 #define vms_rec_print(...) vms_rec_no_error(VMS_REC_UNUSED(vms_rec_print(__VA_ARGS__)))
 #define vms_rec_begin_scc(...) vms_rec_no_figure(VMS_REC_UNUSED(vms_rec_begin_scc(__VA_ARGS__)))
 #define vms_rec_clock_ns(...) vms_rec_no_figure(VMS_REC_UNUSED(vms_rec_clock_ns(__VA_ARGS__)))

@@ -261,8 +261,11 @@ __attribute__((constructor)) static void attach(void) {
         .clock_ns = clock_ns,
         .heap_bytes = heap_bytes,
     });
-    if (!boehm.rec)
+    if (!vms_rec_has_output(boehm.rec)) {
+        vms_rec_destroy(boehm.rec);
+        boehm.rec = NULL;
         return;
+    }
     vms_rec_note(
         boehm.rec,
         "Boehm does not report the sweeping, or incremental marking, that it does while allocating.");

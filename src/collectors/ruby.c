@@ -214,8 +214,6 @@ RUBY_FUNC_EXPORTED void Init_vmscope_ruby(void);
 void Init_vmscope_ruby(void) {
     if (ruby.rec || !getenv("VMSCOPE_RECORD") || !is_the_ruby_built_for())
         return;
-    stop_at_first_ractor();
-    prepare_symbols();
     ruby.rec = vms_rec_create(&(struct vms_rec_config){
         .size = sizeof(struct vms_rec_config),
         .name = "Ruby",
@@ -227,6 +225,12 @@ void Init_vmscope_ruby(void) {
         .max_slices = 4096,
         .options = VMS_REC_LAZY_FILES,
     });
+    if (!vms_rec_has_output(ruby.rec)) {
+        detach();
+        return;
+    }
+    stop_at_first_ractor();
+    prepare_symbols();
     vms_rec_note(ruby.rec, "Sizes count object slots, not the malloc memory of long strings and arrays.");
     pthread_atfork(NULL, NULL, on_fork_in_child);
     rb_event_flag_t events = RUBY_INTERNAL_EVENT_GC_START | RUBY_INTERNAL_EVENT_GC_END_MARK |

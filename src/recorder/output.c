@@ -300,6 +300,10 @@ int vms_rec_add_writer(struct vms_recorder *rec, enum vms_rec_form form, vms_rec
     return enlist(output);
 }
 
+bool vms_rec_has_output(const struct vms_recorder *rec) {
+    return rec && rec->output_count;
+}
+
 static bool take_prefix(const char **text, const char *prefix) {
     bool found = strncmp(*text, prefix, strlen(prefix)) == 0;
     *text += found ? strlen(prefix) : 0;
@@ -310,7 +314,7 @@ static bool take_prefix(const char **text, const char *prefix) {
 void vms_rec_output_from_environment(struct vms_recorder *rec) {
     /* Whoever starts a set-user-ID program must not choose a file for it to write. */
     const char *where = *rec->config.variable && !getauxval(AT_SECURE) ? getenv(rec->config.variable) : NULL;
-    if (!where || !*where || strcmp(where, "none") == 0)
+    if (!where || !*where)
         return;
     bool quiet = take_prefix(&where, "quiet:");
     enum vms_rec_form form = take_prefix(&where, "lines:")   ? VMS_REC_LINES
@@ -319,6 +323,8 @@ void vms_rec_output_from_environment(struct vms_recorder *rec) {
                              : take_prefix(&where, "json:")  ? VMS_REC_JSON
                              : standard_fd(where) >= 0       ? VMS_REC_SHORT
                                                              : rec->config.path_form;
+    if (strcmp(where, "none") == 0 || (quiet && !*where))
+        return;
     struct output *output = prepare(rec, form, *where);
     if (!output)
         return;

@@ -110,6 +110,10 @@ test('programs that use libgc directly', async (t) => {
     assertReadBack(child, 1);
     assert.ok(child.cycles[0].start_ns - child.records[0].time_ns >= 50e6, 'its run starts at the fork');
   });
+  await t.test('with no output, no hook is set', () => {
+    const hooked = (value) => execute(client, ['is-hooked'], { cwd: scratch(), env: { ...boehm, VMSCOPE_RECORD: value } });
+    assert.deepEqual(['none', 'quiet:', 'log'].map((value) => hooked(value).status), [0, 0, 1]);
+  });
   await t.test('losing the hook is noted', () => {
     assert.match(summary(record(boehm, client, 'hook').log.file).streams[0].notes.join(), /Later collections/);
   });
@@ -154,6 +158,12 @@ test('ruby: a child\'s run starts at the fork', () => {
   const run = record(ruby, 'ruby', '--disable-gems', '-e', 'GC.start; Process.wait(fork { sleep 0.05; GC.start })');
   const child = run.logs.find((log) => log !== run.log);
   assert.ok(child.cycles.at(-1).start_ns - child.records[0].time_ns >= 50e6);
+});
+
+test('ruby: with no output, no tracepoint is set', () => {
+  const tracepoints = (value) => execute('ruby', ['-e', 'print ObjectSpace.each_object(TracePoint).count(&:enabled?)'],
+    { cwd: scratch(), env: { ...ruby, VMSCOPE_RECORD: value } }).stdout;
+  assert.deepEqual(['none', 'quiet:none', '', 'log'].map(tracepoints), ['0', '0', '0', '2']);
 });
 
 test('ruby: a killed process leaves every finished cycle', () => {

@@ -67,6 +67,9 @@ static void the_variable_names_a_form_and_a_file(void **state) {
     (void)state;
     collect_once("none");
     collect_once("");
+    collect_once("quiet:");
+    collect_once("quiet:none");
+    collect_once("quiet:lines:none");
     collect_once("quiet:nowhere/gc.log");
     assert_int_equal(remove_files(), 0);
     collect_once("gc.log");

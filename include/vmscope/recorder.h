@@ -236,7 +236,7 @@ enum vms_rec_figure {
     VMS_REC_PROMOTED_BYTES,
     VMS_REC_NURSERY_BYTES, /* Its capacity. */
     VMS_REC_EXTERNAL_BYTES,
-    VMS_REC_NUMBER, /* The runtime's own count of collections, this one included. */
+    VMS_REC_NUMBER, /* The runtime's own count of cycles, with this one. Nursery collections do not count. */
     VMS_REC_YOUNG,  /* 1 for a cycle that leaves the old generation alone. */
 
     /* Those that the recorder works out. Times count from its creation. */

@@ -28,6 +28,18 @@ static void two_clock_reads(struct vms_recorder *rec) {
     }
 }
 
+#if defined(__x86_64__)
+static void two_counter_reads(struct vms_recorder *rec) {
+    (void)rec;
+    volatile uint64_t ticks;
+    for (int i = 0; i < BATCH; i++) {
+        ticks = __builtin_ia32_rdtsc();
+        ticks = __builtin_ia32_rdtsc();
+    }
+    (void)ticks;
+}
+#endif
+
 static void phase_pairs(struct vms_recorder *rec) {
     vms_rec_begin_slice(rec, 0);
     for (int i = 0; i < BATCH; i++) {
@@ -83,6 +95,9 @@ int main(int argc, char **argv) {
         double best_ns;
     } cases[] = {
         {"clock", two_clock_reads, NULL, 0},
+#if defined(__x86_64__)
+        {"ticks", two_counter_reads, NULL, 0},
+#endif
         {"phase", phase_pairs, recorder(0), 0},
         {"counter", phase_pairs, recorder(VMS_REC_CYCLE_COUNTER), 0},
         {"next", next_phases, recorder(0), 0},

@@ -8,6 +8,7 @@ export function run({ scratch }) {
   const log = path.join(scratch, 'slices.jsonl');
   const ns = JSON.parse(execute([path.join(build, 'bench/recorder_cost'), log]).stdout);
   report('two bare clock reads', ns.clock, 'ns');
+  if (ns.ticks) report('two bare reads of the cycle counter', ns.ticks, 'ns');
   report('phase pair', ns.phase / ns.clock, 'x two reads', { atMost: 1.1 });
   report('phase pair, cycle counter', ns.counter / ns.clock, 'x two reads', { atMost: 0.6 });
   report('vms_rec_next_phase', ns.next / ns.clock, 'x two reads', { atMost: 0.6 });

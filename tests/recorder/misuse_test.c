@@ -222,7 +222,7 @@ static void any_calls_leave_a_consistent_record(void **state) {
         }
         assert_int_equal(pause_ns, 0);
         assert_int_equal(collections, 0);
-        assert_int_equal(log->timeline.warnings.count, 0);
+        assert_int_equal(log->timeline.warnings.count, warned(log, "pauses may be missing"));
         unload(log);
         rig_free(&rig);
     }
@@ -253,6 +253,9 @@ static void a_pause_that_never_ends_stops_at_its_own_last_call(void **state) {
         assert_holds(string_of(&rig.lines), "\"start_ns\":0,\"duration_ns\":321,");
         assert_holds(string_of(&rig.lines), "\"pause_max_ns\":321,\"overruns\"");
         assert_holds(string_of(&rig.lines), "\"unbalanced_pause\":1");
+        struct loaded *log = load_bytes(vms_buffer_span(&rig.lines));
+        assert_true(warned(log, "pauses may be missing") && log->timeline.damaged);
+        unload(log);
         rig_free(&rig);
     }
 }

@@ -25,6 +25,7 @@ struct recorder {
     int64_t first_sequence, next_sequence;
     int64_t damage_seen; /* The state's damaged_records, at its latest record. */
     bool lost_records, warned_of_gap, warned_of_repeats;
+    bool has_inner_nursery;
     bool after_gap;              /* For the next event. */
     int64_t cycle;               /* The latest that has had a slice. */
     unsigned cycle_flags;        /* Those of its first slice, which say why it ran. */
@@ -150,6 +151,7 @@ static bool describe_event(struct recorder *recorder, struct vms_entry *entry, s
                  young ? "Young collection" : "Collection", out);
         follow_numbers(recorder, entry, out);
     } else if (is_type(entry, "nursery")) {
+        recorder->has_inner_nursery |= vms_entry_is(entry, ENTRY_IN_SLICE);
         describe(entry, vms_entry_is(entry, ENTRY_IN_SLICE) ? VMS_COLLECTION : VMS_PAUSE_AND_COLLECTION,
                  VMS_YOUNG, "Nursery", out);
     } else {
@@ -201,10 +203,14 @@ static void read_note(struct recorder *recorder, const struct vms_entry *entry, 
         vms_sink_note(out, recorder->stream, note);
 }
 
+static int64_t misuses_of(const struct vms_entry *entry, const char *kind) {
+    return vms_json_int(vms_json_member(entry->members[ENTRY_MISUSES], kind));
+}
+
 /* The count is of all the recorder's outputs, so it is no fault of a log that has every record. */
 static void report_failed_writes(struct recorder *recorder, const struct vms_entry *entry,
                                  struct vms_sink *out) {
-    int64_t failures = vms_json_int(vms_json_member(entry->members[ENTRY_MISUSES], "output_failed"));
+    int64_t failures = misuses_of(entry, "output_failed");
     if (failures <= 0 || (!recorder->first_sequence && !recorder->lost_records))
         return;
     vms_sink_note(out, recorder->stream,
@@ -214,6 +220,16 @@ static void report_failed_writes(struct recorder *recorder, const struct vms_ent
                         "%" PRId64 " of this recorder's writes failed, and the records before record %" PRId64
                         " are missing",
                         failures, recorder->first_sequence);
+}
+
+/* A pause that was never ended has swallowed the pauses of the collections that seemed to be inside it. */
+static void report_swallowed_pauses(struct recorder *recorder, const struct vms_entry *entry,
+                                    struct vms_sink *out) {
+    if (misuses_of(entry, "unbalanced_pause") > 0 &&
+        (misuses_of(entry, "nested") > 0 || recorder->has_inner_nursery))
+        vms_sink_damage(
+            out, recorder->stream, entry->record.event.place,
+            "the collector's calls to begin and end pauses do not match, so pauses may be missing");
 }
 
 static void read_end(struct recorder *recorder, const struct vms_entry *entry, struct vms_sink *out) {
@@ -229,9 +245,10 @@ static void read_end(struct recorder *recorder, const struct vms_entry *entry, s
         {"clock_stepped", "The collector's clock stepped back, so some times are too short."},
     };
     for (size_t i = 0; i < VMS_COUNT(consequences); i++)
-        if (vms_json_int(vms_json_member(entry->members[ENTRY_MISUSES], consequences[i].key)) > 0)
+        if (misuses_of(entry, consequences[i].key) > 0)
             vms_sink_note(out, recorder->stream, consequences[i].note);
     report_failed_writes(recorder, entry, out);
+    report_swallowed_pauses(recorder, entry, out);
     const char *why_early = kept_text(entry->members[ENTRY_EARLY], out);
     bool has_no_pauses = vms_entry_int(entry, ENTRY_PAUSES) == 0;
     /* A stream that has events is whole as far as it goes. One without must not pass for an idle one. */

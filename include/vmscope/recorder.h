@@ -81,7 +81,7 @@ enum vms_rec_counter {
 enum vms_rec_option {
     VMS_REC_COUNT_FAULTS = 1 << 0,  /* Major page faults in each pause, for two system calls. */
     VMS_REC_CYCLE_COUNTER = 1 << 1, /* Read the processor's counter, if it is steady. Calibrates for 2 ms. */
-    VMS_REC_LAZY_FILES = 1 << 2,    /* Make no file before the first pause, and hold none open. */
+    VMS_REC_LAZY_FILES = 1 << 2,    /* Make no file before the first pause, and hold only pipes open. */
     VMS_REC_HEAP_IS_LIVE = 1 << 3   /* The heap after a cycle that is not young is all live data. */
 };
 
@@ -150,7 +150,8 @@ struct vms_rec_config {
     /* `partial`: not every zone is being collected. Time in a begin callback is part of the pause. */
     void (*on_slice)(void *context, struct vms_recorder *rec, enum vms_rec_event event, bool partial);
     void (*on_telemetry)(void *context, enum vms_rec_metric metric, uint32_t value);
-    /* A bad configuration, or a file that cannot be opened or written. By default, a line on stderr. */
+    /* A bad configuration, or a file that cannot be opened or written. By default, a line on stderr. It
+     * may call the recorder, as the other callbacks may. */
     void (*on_error)(void *context, const char *message);
 };
 
@@ -160,6 +161,10 @@ struct vms_recorder *vms_rec_create(const struct vms_rec_config *config);
 
 /* Writes the closing record or TOTALS, and frees the recorder. Not from a callback. */
 void vms_rec_destroy(struct vms_recorder *rec);
+
+/* The same, when the collector will go on unrecorded. The log gives the sentence `why`, even if there has
+ * been no pause yet, and vmscope does not take it for the whole run. */
+void vms_rec_destroy_early(struct vms_recorder *rec, const char *why);
 
 /* All the memory that such a recorder will ever use; 0 if the configuration is invalid. */
 size_t vms_rec_memory_needed(const struct vms_rec_config *config);
@@ -231,7 +236,7 @@ enum vms_rec_figure {
     VMS_REC_PROMOTED_BYTES,
     VMS_REC_NURSERY_BYTES, /* Its capacity. */
     VMS_REC_EXTERNAL_BYTES,
-    VMS_REC_NUMBER, /* The runtime's own count of collections, this one included. */
+    VMS_REC_NUMBER, /* The runtime's own count of cycles, with this one. Nursery collections do not count. */
     VMS_REC_YOUNG,  /* 1 for a cycle that leaves the old generation alone. */
 
     /* Those that the recorder works out. Times count from its creation. */
@@ -314,10 +319,15 @@ int vms_rec_add_output(struct vms_recorder *rec, enum vms_rec_form form, const c
 int vms_rec_add_writer(struct vms_recorder *rec, enum vms_rec_form form, vms_rec_writer *write,
                        void *context);
 
+/* Whether the variable, or one of those two, has given it an output. */
+bool vms_rec_has_output(const struct vms_recorder *rec);
+
 /* A sentence on what the figures leave out, for vmscope to show with them. Copied; at most four are kept. */
 void vms_rec_note(struct vms_recorder *rec, const char *sentence);
 
-/* Output is written when a cycle ends, and after each millisecond of pauses. This writes the rest. */
+/* Output is written when a cycle ends, and after each millisecond of pauses. This writes the rest, and any
+ * waiting notes. Call it in the child after a fork too, so that the child's run is timed and counted from
+ * there. */
 void vms_rec_flush(struct vms_recorder *rec);
 
 /* The latest cycle in one of the 2013 forms; for VMS_REC_LINES, the lifetime's `end` record. As snprintf
@@ -371,6 +381,7 @@ static inline size_t vms_rec_no_text(size_t unused, char *buffer, size_t size) {
     vms_rec_no_text(VMS_REC_UNUSED(vms_rec_format_json(rec, timestamp, NULL, 0)), buffer, size)
 #define vms_rec_add_output(...) vms_rec_no_error(VMS_REC_UNUSED(vms_rec_add_output(__VA_ARGS__)))
 #define vms_rec_add_writer(...) vms_rec_no_error(VMS_REC_UNUSED(vms_rec_add_writer(__VA_ARGS__)))
+#define vms_rec_has_output(...) vms_rec_no_error(VMS_REC_UNUSED(vms_rec_has_output(__VA_ARGS__)))
 #define vms_rec_print(...) vms_rec_no_error(VMS_REC_UNUSED(vms_rec_print(__VA_ARGS__)))
 #define vms_rec_begin_scc(...) vms_rec_no_figure(VMS_REC_UNUSED(vms_rec_begin_scc(__VA_ARGS__)))
 #define vms_rec_clock_ns(...) vms_rec_no_figure(VMS_REC_UNUSED(vms_rec_clock_ns(__VA_ARGS__)))
@@ -382,6 +393,7 @@ static inline size_t vms_rec_no_text(size_t unused, char *buffer, size_t size) {
 #define vms_rec_percentile_ns(...) vms_rec_no_figure(VMS_REC_UNUSED(vms_rec_percentile_ns(__VA_ARGS__)))
 #define vms_rec_histogram(...) vms_rec_no_figure(VMS_REC_UNUSED(vms_rec_histogram(__VA_ARGS__)))
 #define vms_rec_destroy(...) ((void)VMS_REC_UNUSED(vms_rec_destroy(__VA_ARGS__)))
+#define vms_rec_destroy_early(...) ((void)VMS_REC_UNUSED(vms_rec_destroy_early(__VA_ARGS__)))
 #define vms_rec_begin_slice(...) ((void)VMS_REC_UNUSED(vms_rec_begin_slice(__VA_ARGS__)))
 #define vms_rec_end_slice(...) ((void)VMS_REC_UNUSED(vms_rec_end_slice(__VA_ARGS__)))
 #define vms_rec_end_cycle(...) ((void)VMS_REC_UNUSED(vms_rec_end_cycle(__VA_ARGS__)))

@@ -11,6 +11,7 @@
  */
 #include "vmscope/recorder.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
@@ -233,6 +234,14 @@ static void on_collection_event(enum gc_event event) {
         boehm.earlier_hook(event);
 }
 
+/* So that a child's run starts now, and not at its first pause. */
+static void on_fork_in_child(void) {
+    if (!atomic_flag_test_and_set(&boehm.taken)) {
+        vms_rec_flush(boehm.rec);
+        atomic_flag_clear(&boehm.taken);
+    }
+}
+
 __attribute__((constructor)) static void attach(void) {
     if (!GC_set_on_collection_event || !GC_get_on_collection_event || !GC_get_version || !GC_get_gc_no ||
         !GC_get_heap_size || !GC_get_free_bytes || !GC_get_total_bytes || !getenv("VMSCOPE_RECORD"))
@@ -252,13 +261,17 @@ __attribute__((constructor)) static void attach(void) {
         .clock_ns = clock_ns,
         .heap_bytes = heap_bytes,
     });
-    if (!boehm.rec)
+    if (!vms_rec_has_output(boehm.rec)) {
+        vms_rec_destroy(boehm.rec);
+        boehm.rec = NULL;
         return;
+    }
     vms_rec_note(
         boehm.rec,
         "Boehm does not report the sweeping, or incremental marking, that it does while allocating.");
     boehm.counted_bytes = GC_get_total_bytes();
     boehm.number = (int64_t)GC_get_gc_no();
+    pthread_atfork(NULL, NULL, on_fork_in_child);
     boehm.earlier_hook = GC_get_on_collection_event();
     GC_set_on_collection_event(on_collection_event);
 }
@@ -268,8 +281,11 @@ __attribute__((destructor)) static void detach(void) {
     if (!boehm.rec || atomic_flag_test_and_set(&boehm.taken))
         return;
     /* Another thread's collection may be counted already, and not yet reported. */
-    if ((int64_t)GC_get_gc_no() > boehm.number + boehm.in_slice)
-        vms_rec_note(boehm.rec,
-                     "Later collections are missing: the program set a collection hook of its own.");
-    vms_rec_destroy(boehm.rec);
+    if ((int64_t)GC_get_gc_no() <= boehm.number + boehm.in_slice) {
+        vms_rec_destroy(boehm.rec);
+        return;
+    }
+    boehm.frozen_ns = boehm.latest_ns; /* The log covers no time after the last event that it saw. */
+    vms_rec_destroy_early(boehm.rec,
+                          "Later collections are missing: the program set a collection hook of its own.");
 }

@@ -8,6 +8,7 @@
  */
 #include "vmscope/recorder.h"
 
+#include <pthread.h>
 #include <ruby/debug.h>
 #include <ruby/ruby.h>
 #include <ruby/version.h>
@@ -177,13 +178,19 @@ __attribute__((destructor)) static void detach(void) {
     ruby.rec = NULL;
 }
 
+/* So that a child's run starts now, and not at its first pause. */
+static void on_fork_in_child(void) {
+    vms_rec_flush(ruby.rec);
+}
+
 static void on_new_ractor(VALUE tracepoint, void *context) {
     (void)tracepoint, (void)context;
     if (!ruby.rec)
         return;
     rb_tracepoint_disable(ruby.tracepoint);
-    vms_rec_note(ruby.rec, "Recording ended when the program started a Ractor.");
-    detach();
+    close_cycle();
+    vms_rec_destroy_early(ruby.rec, "Recording ended when the program started a Ractor.");
+    ruby.rec = NULL;
 }
 
 /* Collections in other Ractors are not reported, and Ruby 3.1 crashes if it collects with a tracepoint on
@@ -207,8 +214,6 @@ RUBY_FUNC_EXPORTED void Init_vmscope_ruby(void);
 void Init_vmscope_ruby(void) {
     if (ruby.rec || !getenv("VMSCOPE_RECORD") || !is_the_ruby_built_for())
         return;
-    stop_at_first_ractor();
-    prepare_symbols();
     ruby.rec = vms_rec_create(&(struct vms_rec_config){
         .size = sizeof(struct vms_rec_config),
         .name = "Ruby",
@@ -220,7 +225,14 @@ void Init_vmscope_ruby(void) {
         .max_slices = 4096,
         .options = VMS_REC_LAZY_FILES,
     });
+    if (!vms_rec_has_output(ruby.rec)) {
+        detach();
+        return;
+    }
+    stop_at_first_ractor();
+    prepare_symbols();
     vms_rec_note(ruby.rec, "Sizes count object slots, not the malloc memory of long strings and arrays.");
+    pthread_atfork(NULL, NULL, on_fork_in_child);
     rb_event_flag_t events = RUBY_INTERNAL_EVENT_GC_START | RUBY_INTERNAL_EVENT_GC_END_MARK |
                              RUBY_INTERNAL_EVENT_GC_END_SWEEP | RUBY_INTERNAL_EVENT_GC_ENTER |
                              RUBY_INTERNAL_EVENT_GC_EXIT;

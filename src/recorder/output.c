@@ -1,181 +1,109 @@
 /* output.c - where records go, and when.
  *
- * The world may still be stopped when a slice ends, so this uses bare system calls and leaves errno as it
+ * The world may still be stopped when a slice ends, so this uses no stdio and leaves errno as it
  * was. Whole lines are appended in one write each time, which lets processes share a file.
  */
 #include "state.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <sys/sysmacros.h>
 #include <unistd.h>
 
 /* A write takes microseconds. These keep it under 1% of the pauses, and keep a watcher up to date. */
 #define WRITE_AFTER_PAUSES_NS NS_PER_MS
 #define WRITE_AFTER_NS (100 * NS_PER_MS)
 
-/* False if the path is too long. */
-static bool expand(const struct output *output, char path[PATH_BYTES]) {
-    struct text text = {.bytes = path, .capacity = PATH_BYTES - 1};
-    for (const char *at = output->pattern; *at; at++) {
-        if (at[0] == '%' && at[1] == 'p') {
-            vms_rec_put_number(&text, (uint64_t)output->rec->pid);
-            at++;
-        } else {
-            put_bytes(&text, at, 1);
-            at += at[0] == '%' && at[1] == '%';
-        }
-    }
-    path[text.used] = '\0';
-    return !text.lost;
-}
-
-/* An empty file takes no room, so it can be made on a disk that is full. */
-static void mark_loss(const struct output *output) {
-    static const char suffix[] = ".lost";
-    char path[PATH_BYTES + sizeof suffix];
-    struct stat file;
-    if (*output->pattern && expand(output, path) && (stat(path, &file) != 0 || S_ISREG(file.st_mode))) {
-        memcpy(path + strlen(path), suffix, sizeof suffix);
-        mknod(path, S_IFREG | 0666, 0);
-    }
-}
-
-static void fail(struct output *output, const char *what, const char *where, int error) {
-    misuse(output->rec, VMS_REC_OUTPUT_FAILED);
-    if (!output->failing && !output->quiet)
-        vms_rec_report(&output->rec->config, what, where, error);
-    if (!output->failing && output->quiet)
-        mark_loss(output);
-    output->failing = true;
-}
-
-/* Asking for the file's times too, as fstat does, makes Linux stamp the next write finely: that doubled the
- * cost of a write on ext4. */
-static bool find_inode(int fd, struct identity *identity) {
-#ifdef STATX_INO
-    struct statx brief;
-    if (statx(fd, "", AT_EMPTY_PATH | AT_STATX_DONT_SYNC, STATX_INO, &brief) == 0) {
-        *identity = (struct identity){makedev(brief.stx_dev_major, brief.stx_dev_minor), brief.stx_ino, 0};
-        return true;
-    }
-#endif
-    struct stat file;
-    if (fstat(fd, &file) != 0)
-        return false;
-    *identity = (struct identity){file.st_dev, file.st_ino, 0};
-    return true;
-}
-
-/* A new file can get the inode of one that was removed. So on Linux an open file is also tagged, with a
- * signal that it will never send. */
-static bool identify(int fd, bool is_new, struct identity *identity) {
-    if (!find_inode(fd, identity))
-        return false;
-#ifdef F_SETSIG
-    if (is_new)
-        fcntl(fd, F_SETSIG, SIGURG);
-    identity->tag = fcntl(fd, F_GETSIG);
-#else
-    (void)is_new;
-#endif
-    return true;
-}
-
 static bool holds_files(const struct output *output) {
-    return !(output->rec->config.options & VMS_REC_LAZY_FILES);
+    return !output->file.is_lazy;
 }
 
-/* The program may have closed it, as with closefrom(3), and have opened a file of its own since. */
-static void forget_file_unless_own(struct output *output) {
-    struct identity now;
-    if (*output->pattern && output->fd >= 0 && holds_files(output) &&
-        !(identify(output->fd, false, &now) && now.device == output->identity.device &&
-          now.inode == output->identity.inode && now.tag == output->identity.tag))
-        output->fd = -1;
+/* The report waits for vms_rec_output_report: a line may be half made, and on_error may call the recorder. */
+static void fail(struct output *output, const char *what, int error) {
+    misuse(output->rec, VMS_REC_OUTPUT_FAILED);
+    if (output->failing)
+        return;
+    output->failing = true;
+    if (output->quiet) {
+        vms_rec_file_mark_loss(&output->file);
+    } else {
+        output->unreported = (struct failure){what, error};
+        output->rec->has_unreported = true;
+    }
 }
 
-/* Not under a standard stream's number, even if that is free: the program would print to it. */
-static int open_for_appending(const char *path) {
-    int fd;
-    do
-        fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY, 0666);
-    while (fd < 0 && errno == EINTR);
-    if (fd < 0 || fd > STDERR_FILENO)
-        return fd;
-    int higher = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    close(fd);
-    return higher;
+static void report(struct vms_recorder *rec, const char *what, const char *subject, int error) {
+    if (rec->in_report)
+        return;
+    int callers_errno = errno;
+    bool was_in_callback = rec->in_callback;
+    rec->in_report = rec->in_callback = true;
+    vms_rec_report(&rec->config, what, subject, error);
+    rec->in_report = false;
+    rec->in_callback = was_in_callback;
+    errno = callers_errno;
 }
 
-static int open_file(struct output *output) {
+static void report_failure(struct output *output) {
+    struct failure failure = output->unreported;
+    if (!failure.error)
+        return;
+    output->unreported.error = 0;
     char path[PATH_BYTES];
-    int error = ENAMETOOLONG;
-    if (expand(output, path)) {
-        output->fd = open_for_appending(path);
-        error = output->fd < 0 ? errno : 0;
+    vms_rec_file_path(&output->file, path);
+    report(output->rec, failure.what, *path ? path : "its output", failure.error);
+}
+
+void vms_rec_output_report(struct vms_recorder *rec) {
+    while (rec->has_unreported && !rec->in_report) {
+        rec->has_unreported = false;
+        for (size_t i = 0; i < rec->output_count; i++)
+            report_failure(&rec->outputs[i]);
     }
+}
+
+static bool deliver(struct output *output, size_t count) {
+    int error = output->write ? 0 : vms_rec_file_open(&output->file, false);
+    if (error) {
+        fail(output, "cannot open", error);
+        return false;
+    }
+    error = output->write ? output->write(output->context, output->text.bytes, count)
+                          : vms_rec_file_write(&output->file, output->text.bytes, count);
     if (error)
-        fail(output, "cannot open", path, error);
-    else if (holds_files(output))
-        identify(output->fd, true, &output->identity);
-    return error;
+        fail(output, "cannot write to", error);
+    return !error;
 }
 
-static void close_file(struct output *output) {
-    forget_file_unless_own(output);
-    if (*output->pattern && output->fd >= 0) {
-        close(output->fd);
-        output->fd = -1;
+/* What came before `ns` is not in this output, so its start record must not claim it. Nor may the record of a
+ * cycle that has had slices already, which would reach back to the first of them. */
+static void cover_from(struct output *output, int64_t ns) {
+    const struct vms_recorder *rec = output->rec;
+    output->covers_from_ns = ns;
+    output->partial_cycle = rec->in_cycle && rec->cycle.figures[VMS_REC_PAUSES] ? rec->cycle_serial : 0;
+}
+
+/* Records that fail are lost, and leave a jump in the sequence. The start and the notes are made again. */
+static void track_delivery(struct output *output, bool delivered) {
+    if (delivered) {
+        output->start = START_DELIVERED;
+        output->notes_delivered = output->notes_buffered;
+        return;
+    }
+    output->notes_buffered = output->notes_delivered;
+    if (output->start != START_DELIVERED) {
+        output->start = START_NEEDED;
+        cover_from(output, output->rec->now_ns);
     }
 }
 
-static int write_all(int fd, const char *bytes, size_t count) {
-    while (count) {
-        ssize_t written = write(fd, bytes, count);
-        if (written < 0 && errno == EINTR)
-            continue;
-        if (written <= 0)
-            return written ? errno : EIO;
-        bytes += written;
-        count -= (size_t)written;
-    }
-    return 0;
-}
-
-/* A write past `ulimit -f` raises a signal, which would kill the program. */
-static bool would_pass_limit(int fd, size_t count) {
-    struct rlimit limit;
-    struct stat file;
-    return getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY && fstat(fd, &file) == 0 &&
-           S_ISREG(file.st_mode) && (rlim_t)file.st_size + count > limit.rlim_cur;
-}
-
-static void deliver(struct output *output, size_t count) {
-    int error = 0;
-    forget_file_unless_own(output);
-    if (output->write)
-        error = output->write(output->context, output->text.bytes, count);
-    else if (output->fd >= 0 || open_file(output) == 0)
-        error =
-            would_pass_limit(output->fd, count) ? EFBIG : write_all(output->fd, output->text.bytes, count);
-    if (error)
-        fail(output, "cannot write to", *output->pattern ? output->pattern : "its output", error);
-    if (!holds_files(output))
-        close_file(output);
-}
-
-/* Writes the first `count` bytes. If that fails they are lost, and the next write is tried afresh. */
+/* Writes the first `count` bytes, or drops them. No line may go ahead of the start record. */
 static void send(struct output *output, size_t count) {
     if (!count)
         return;
     int callers_errno = errno;
-    deliver(output, count);
+    if (!output->rec->is_closed && (output->form != VMS_REC_LINES || output->start != START_NEEDED))
+        track_delivery(output, deliver(output, count));
     errno = callers_errno;
     output->text.used -= count;
     memmove(output->text.bytes, output->text.bytes + count, output->text.used);
@@ -198,43 +126,64 @@ static void send_all(struct vms_recorder *rec) {
 /* Writes what must come before the next record. */
 static void catch_up(struct output *output) {
     const struct vms_recorder *rec = output->rec;
-    if (output->form == VMS_REC_LINES && !output->started)
-        vms_rec_lines_start(&output->text, rec, &output->sequence);
-    while (output->form == VMS_REC_LINES && output->notes_written < rec->note_count)
-        vms_rec_lines_note(&output->text, rec, &output->sequence, rec->notes[output->notes_written++]);
     output->started = true;
+    if (output->form != VMS_REC_LINES)
+        return;
+    if (output->start == START_NEEDED) {
+        output->text.used = output->notes_buffered = 0; /* What a failure in mid-line left. */
+        output->start = START_BUFFERED;
+        output->sequence = larger(output->sequence, 1);
+        vms_rec_lines_start(&output->text, rec, output->covers_from_ns);
+    }
+    /* A note counts only once it is whole in the buffer, and a write on the way there may fail. */
+    for (size_t i = output->notes_buffered; i < rec->note_count; i++) {
+        vms_rec_lines_note(&output->text, rec, &output->sequence, rec->notes[i]);
+        output->notes_buffered += output->notes_buffered == i;
+    }
 }
 
-/* A child is a new run: it leaves the parent's unwritten records to the parent, and has its own totals. */
+/* A child is a new run: it leaves the parent's unwritten records to the parent, and has its own totals. If it
+ * was forked inside a pause, its run begins with that pause. */
 void vms_rec_output_notice_fork(struct vms_recorder *rec) {
     if (getpid() == rec->pid)
         return;
+    rec->cycle_is_inherited = rec->in_cycle;
+    vms_rec_tally_clear_phases(&rec->cycle);
+    int64_t from_ns = rec->level_count ? rec->pause.figures[VMS_REC_START_NS] : advance(rec);
+    vms_rec_start_lifetime(rec, from_ns);
+
     int callers_errno = errno;
     for (size_t i = 0; i < rec->output_count; i++) {
         struct output *output = &rec->outputs[i];
-        output->text.used = output->notes_written = 0;
+        output->text.used = output->notes_buffered = output->notes_delivered = 0;
         output->sequence = 0;
+        output->start = START_NEEDED;
         output->started = output->failing = false;
-        if (strstr(output->pattern, "%p"))
-            close_file(output);
+        output->unreported.error = 0;
+        cover_from(output, from_ns);
+        if (strstr(output->file.pattern, "%p"))
+            vms_rec_file_close(&output->file);
     }
     errno = callers_errno;
-    rec->cycle_is_inherited = rec->in_cycle;
-    vms_rec_tally_clear_phases(&rec->cycle);
-    advance(rec);
-    vms_rec_start_lifetime(rec);
+}
+
+static void put_events(struct output *output, unsigned happenings) {
+    const struct vms_recorder *rec = output->rec;
+    if (happenings & CYCLE_FINISHED && output->partial_cycle == rec->cycle_serial)
+        happenings ^= CYCLE_FINISHED | PARTIAL_CYCLE_FINISHED;
+    vms_rec_lines_events(&output->text, rec, &output->sequence, happenings);
 }
 
 void vms_rec_output_write(struct vms_recorder *rec, unsigned happenings) {
     if (rec->cycle_is_inherited && happenings & CYCLE_FINISHED)
-        happenings ^= CYCLE_FINISHED | CYCLE_ABANDONED;
+        happenings ^= CYCLE_FINISHED | PARTIAL_CYCLE_FINISHED;
     for (size_t i = 0; i < rec->output_count; i++) {
         struct output *output = &rec->outputs[i];
         if (!output->started && !(happenings & (PAUSE_ENDED | NURSERY_ENDED | CYCLE_FINISHED)))
             continue;
         catch_up(output);
         if (output->form == VMS_REC_LINES) {
-            vms_rec_lines_events(&output->text, rec, &output->sequence, happenings);
+            put_events(output, happenings);
         } else if (happenings & CYCLE_FINISHED && output->form != VMS_REC_TOTALS) {
             vms_rec_put_form(&output->text, rec, output->form);
             if (output->form == VMS_REC_JSON || output->form == VMS_REC_MESSAGE)
@@ -243,8 +192,7 @@ void vms_rec_output_write(struct vms_recorder *rec, unsigned happenings) {
     }
     if (happenings & PAUSE_ENDED)
         rec->unwritten_pause_ns += rec->pause.figures[VMS_REC_PAUSE_NS];
-    bool due = happenings & (CYCLE_FINISHED | CYCLE_ABANDONED) ||
-               rec->unwritten_pause_ns >= WRITE_AFTER_PAUSES_NS ||
+    bool due = happenings & CYCLE_ENDED || rec->unwritten_pause_ns >= WRITE_AFTER_PAUSES_NS ||
                rec->now_ns - rec->written_at_ns >= WRITE_AFTER_NS;
     if (due && !rec->level_count)
         send_all(rec);
@@ -261,39 +209,49 @@ void vms_rec_flush(struct vms_recorder *rec) {
     if (!rec || !rec->output_count)
         return;
     vms_rec_output_notice_fork(rec);
+    for (size_t i = 0; i < rec->output_count; i++)
+        if (rec->outputs[i].started)
+            catch_up(&rec->outputs[i]);
     send_all(rec);
+    vms_rec_output_report(rec);
 }
 
 void vms_rec_output_close(struct vms_recorder *rec) {
-    if (rec->output_count)
-        vms_rec_output_notice_fork(rec);
     for (size_t i = 0; i < rec->output_count; i++) {
         struct output *output = &rec->outputs[i];
-        if (output->started)
+        bool tells_why = *rec->why_early && output->form == VMS_REC_LINES;
+        if (output->started || tells_why)
             catch_up(output);
+        if (tells_why)
+            vms_rec_lines_note(&output->text, rec, &output->sequence, rec->why_early);
         if (output->started && output->form == VMS_REC_LINES)
             vms_rec_lines_end(&output->text, rec, &output->sequence);
         else if (output->started && (output->form == VMS_REC_TEXT || output->form == VMS_REC_TOTALS))
             vms_rec_put_form(&output->text, rec, VMS_REC_TOTALS);
         send(output, output->text.used);
-        close_file(output);
+        vms_rec_file_close(&output->file);
     }
+    rec->is_closed = true;
+    vms_rec_output_report(rec);
 }
 
 /* The next free output, not yet counted; or NULL after a report. */
 static struct output *prepare(struct vms_recorder *rec, enum vms_rec_form form, bool has_destination) {
-    const char *problem = rec->output_count == MAX_OUTPUTS  ? "a recorder has at most 4"
-                          : (unsigned)form > VMS_REC_TOTALS ? "there is no such form"
-                          : !has_destination                ? "it has nowhere to go"
-                                                            : NULL;
+    const char *problem = rec->is_closed                     ? "the recorder is being destroyed"
+                          : rec->output_count == MAX_OUTPUTS ? "a recorder has at most 4"
+                          : (unsigned)form > VMS_REC_TOTALS  ? "there is no such form"
+                          : !has_destination                 ? "it has nowhere to go"
+                                                             : NULL;
     if (problem) {
-        vms_rec_report(&rec->config, "cannot add an output:", problem, 0);
+        report(rec, "cannot add an output:", problem, 0);
         return NULL;
     }
     vms_rec_output_notice_fork(rec);
     struct output *output = &rec->outputs[rec->output_count];
-    *output = (struct output){.text = output->text, .rec = rec, .form = form, .fd = -1};
+    *output = (struct output){.text = output->text, .rec = rec, .form = form, .file.fd = -1};
+    output->file.is_lazy = rec->config.options & VMS_REC_LAZY_FILES;
     output->text.drain = send_whole_lines;
+    cover_from(output, peek_ns(rec));
     return output;
 }
 
@@ -303,42 +261,31 @@ static int enlist(struct output *output) {
         catch_up(output);
         send(output, output->text.used);
     }
+    vms_rec_output_report(output->rec);
     return 0;
-}
-
-/* The file may be opened again after the program has changed its folder. */
-static int set_absolute_pattern(struct output *output, const char *where) {
-    struct text text = {.bytes = output->pattern, .capacity = PATH_BYTES - 1};
-    char folder[PATH_BYTES];
-    if (*where != '/' && getcwd(folder, sizeof folder)) {
-        for (const char *at = folder; *at; at++)
-            put_bytes(&text, *at == '%' ? "%%" : at, *at == '%' ? 2 : 1);
-        put(&text, "/");
-    }
-    put(&text, where);
-    if (text.lost)
-        fail(output, "cannot open", where, ENAMETOOLONG);
-    return text.lost ? ENAMETOOLONG : 0;
 }
 
 static int standard_fd(const char *where) {
     return strcmp(where, "stdout") == 0 ? STDOUT_FILENO : strcmp(where, "stderr") == 0 ? STDERR_FILENO : -1;
 }
 
-static int add_place(struct vms_recorder *rec, enum vms_rec_form form, const char *where, bool quiet) {
-    struct output *output = prepare(rec, form, where && *where);
-    if (!output)
-        return EINVAL;
-    output->quiet = quiet;
-    output->fd = standard_fd(where);
-    int error = output->fd < 0 ? set_absolute_pattern(output, where) : 0;
-    if (!error && output->fd < 0 && holds_files(output))
-        error = open_file(output);
-    return error ? error : enlist(output);
+static int add_place(struct output *output, const char *where) {
+    output->file.fd = standard_fd(where);
+    int error = output->file.fd < 0 ? vms_rec_file_set_path(&output->file, where) : 0;
+    if (!error && holds_files(output))
+        error = vms_rec_file_open(&output->file, true);
+    if (!error)
+        return enlist(output);
+    fail(output, "cannot open", error);
+    report_failure(output);
+    return error;
 }
 
 int vms_rec_add_output(struct vms_recorder *rec, enum vms_rec_form form, const char *where) {
-    return rec ? add_place(rec, form, where, false) : 0;
+    if (!rec)
+        return 0;
+    struct output *output = prepare(rec, form, where && *where);
+    return output ? add_place(output, where) : EINVAL;
 }
 
 int vms_rec_add_writer(struct vms_recorder *rec, enum vms_rec_form form, vms_rec_writer *write,
@@ -353,6 +300,10 @@ int vms_rec_add_writer(struct vms_recorder *rec, enum vms_rec_form form, vms_rec
     return enlist(output);
 }
 
+bool vms_rec_has_output(const struct vms_recorder *rec) {
+    return rec && rec->output_count;
+}
+
 static bool take_prefix(const char **text, const char *prefix) {
     bool found = strncmp(*text, prefix, strlen(prefix)) == 0;
     *text += found ? strlen(prefix) : 0;
@@ -363,7 +314,7 @@ static bool take_prefix(const char **text, const char *prefix) {
 void vms_rec_output_from_environment(struct vms_recorder *rec) {
     /* Whoever starts a set-user-ID program must not choose a file for it to write. */
     const char *where = *rec->config.variable && !getauxval(AT_SECURE) ? getenv(rec->config.variable) : NULL;
-    if (!where || !*where || strcmp(where, "none") == 0)
+    if (!where || !*where)
         return;
     bool quiet = take_prefix(&where, "quiet:");
     enum vms_rec_form form = take_prefix(&where, "lines:")   ? VMS_REC_LINES
@@ -372,5 +323,12 @@ void vms_rec_output_from_environment(struct vms_recorder *rec) {
                              : take_prefix(&where, "json:")  ? VMS_REC_JSON
                              : standard_fd(where) >= 0       ? VMS_REC_SHORT
                                                              : rec->config.path_form;
-    add_place(rec, form, where, quiet);
+    if (strcmp(where, "none") == 0 || (quiet && !*where))
+        return;
+    struct output *output = prepare(rec, form, *where);
+    if (!output)
+        return;
+    output->quiet = quiet;
+    cover_from(output, 0);
+    add_place(output, where);
 }

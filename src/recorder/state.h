@@ -6,6 +6,7 @@
 #define VMS_RECORDER_STATE_H
 
 #include "clock.h"
+#include "file.h"
 #include "histogram.h"
 #include "mmu.h"
 #include "tally.h"
@@ -23,7 +24,6 @@ enum {
     MAX_OUTPUTS = 4,
     MAX_NOTES = 4,
     NAME_BYTES = 128,
-    PATH_BYTES = 4096,
     MISUSES = VMS_REC_OUTPUT_FAILED + 1
 };
 
@@ -69,10 +69,15 @@ struct level {
     unsigned outer_floor;
 };
 
-/* What tells an open file from one that the program has since opened under the same descriptor. */
-struct identity {
-    uint64_t device, inode;
-    int tag;
+struct failure {
+    const char *what;
+    int error; /* An errno value; 0 for no failure. */
+};
+
+enum start_state {
+    START_NEEDED,
+    START_BUFFERED,
+    START_DELIVERED
 };
 
 struct output {
@@ -81,14 +86,16 @@ struct output {
     enum vms_rec_form form;
     vms_rec_writer *write;
     void *context;
-    int fd;
-    struct identity identity; /* Of a file that it opened. */
-    bool started;             /* This process has written to it. */
-    bool quiet;               /* Failures are counted and marked, but not reported. */
-    bool failing;             /* The failure has been reported. */
-    int64_t sequence;         /* Of the next JSON line. */
-    size_t notes_written;
-    char pattern[PATH_BYTES]; /* An absolute path, maybe with %p; empty unless it is a file. */
+    bool started; /* This process has written to it. */
+    bool quiet;   /* Failures are counted and marked, but not reported. */
+    bool failing; /* It has failed, so later failures are only counted. */
+    struct failure unreported;
+    int64_t sequence;       /* Of the next JSON line. */
+    enum start_state start; /* Of the JSON lines' first record. */
+    size_t notes_buffered, notes_delivered;
+    int64_t covers_from_ns;
+    int64_t partial_cycle; /* The serial of a cycle whose first slices it lacks; or 0. */
+    struct file file;      /* Unless there is a writer. */
 };
 
 struct vms_recorder {
@@ -109,10 +116,11 @@ struct vms_recorder {
 
     struct level levels[MAX_LEVELS];
     size_t level_count;
-    size_t excess_levels; /* Begun when `levels` was full. */
-    size_t merged_count;  /* Merged collections that have come and gone in this pause. */
-    int64_t trusted_ns;   /* The last call before the first of them. */
-    bool merged_finished; /* One of them said that the cycle was done. */
+    size_t excess_levels;   /* Begun when `levels` was full. */
+    size_t merged_count;    /* Merged collections that have come and gone in this pause. */
+    bool merged_finished;   /* One of them said that the cycle was done. */
+    int64_t trusted_ns;     /* The pause surely lasted until then. */
+    int64_t inner_ended_ns; /* When a level last closed. */
     bool in_cycle, in_nursery, in_callback;
     bool cycle_is_inherited; /* It began before a fork, so the parent counts it. */
     int64_t cycle_serial, faults_before;
@@ -137,7 +145,10 @@ struct vms_recorder {
 
     size_t note_count;
     char notes[MAX_NOTES][NAME_BYTES];
+    char why_early[NAME_BYTES]; /* Empty unless the recording ends before the run. */
     size_t output_count;
+    bool has_unreported, in_report;
+    bool is_closed; /* The last records are written, though on_error may yet call the recorder. */
     int64_t unwritten_pause_ns, written_at_ns;
     struct output outputs[MAX_OUTPUTS];
     struct mmu cycle_mmu_20, cycle_mmu_50;
@@ -179,9 +190,9 @@ static inline int64_t peek_ns(const struct vms_recorder *rec) {
 }
 
 /* create.c */
-void vms_rec_start_lifetime(struct vms_recorder *rec);
+void vms_rec_start_lifetime(struct vms_recorder *rec, int64_t start_ns);
 
-/* pauses.c: ends whatever is open, as of the last call. */
+/* pauses.c: ends whatever is open, as of the pause's own last call. */
 void vms_rec_close_all(struct vms_recorder *rec);
 
 /* phases.c. These do not read the clock. */
@@ -210,18 +221,22 @@ enum happening {
     CYCLE_FINISHED = 1 << 1,
     CYCLE_ABANDONED = 1 << 2,
     NURSERY_ENDED = 1 << 3,
-    PAUSE_ENDED = 1 << 4
+    PAUSE_ENDED = 1 << 4,
+    PARTIAL_CYCLE_FINISHED = 1 << 5, /* It began before the fork or the output, so it gets no record. */
+    CYCLE_ENDED = CYCLE_FINISHED | CYCLE_ABANDONED | PARTIAL_CYCLE_FINISHED
 };
 void vms_rec_output_from_environment(struct vms_recorder *rec);
 void vms_rec_output_notice_fork(struct vms_recorder *rec);
 void vms_rec_output_write(struct vms_recorder *rec, unsigned happenings);
+/* Tells on_error of failed writes. Call it last, when the state is whole. */
+void vms_rec_output_report(struct vms_recorder *rec);
 void vms_rec_output_close(struct vms_recorder *rec);
 
 /* report.c: tells on_error "WHAT SUBJECT: CAUSE". `subject` may be NULL, and `error` (an errno value) 0. */
 void vms_rec_report(const struct vms_rec_config *config, const char *what, const char *subject, int error);
 
-/* lines.c. `sequence` is moved on for each line. */
-void vms_rec_lines_start(struct text *text, const struct vms_recorder *rec, int64_t *sequence);
+/* lines.c. The start is always line 0; `sequence` is moved on for each other line. */
+void vms_rec_lines_start(struct text *text, const struct vms_recorder *rec, int64_t from_ns);
 void vms_rec_lines_note(struct text *text, const struct vms_recorder *rec, int64_t *sequence,
                         const char *note);
 void vms_rec_lines_events(struct text *text, const struct vms_recorder *rec, int64_t *sequence,

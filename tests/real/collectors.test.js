@@ -37,6 +37,12 @@ function assertReadBack(log, collections) {
   return stream;
 }
 
+function assertEndsEarly(why, ...command) {
+  const { stderr } = execute(path.join(build, 'vmscope'), ['run', '--', ...command]);
+  assert.match(stderr.replace(/\s+/g, ' '), why);
+  assert.doesNotMatch(stderr, /No collections|never ran|not collected yet/);
+}
+
 // The reachable KiB after each collection, from GC_PRINT_STATS.
 const heapsInUse = (stderr) => [...stderr.matchAll(/In-use heap: \d+% \((\d+) KiB pointers \+ (\d+) KiB other/g)]
   .map((match) => Number(match[1]) + Number(match[2]));
@@ -100,10 +106,19 @@ test('programs that use libgc directly', async (t) => {
   });
   await t.test('a child has its own log', () => {
     const run = recordWay('fork');
-    assertReadBack(run.logs.find((log) => log !== run.log), 1);
+    const child = run.logs.find((log) => log !== run.log);
+    assertReadBack(child, 1);
+    assert.ok(child.cycles[0].start_ns - child.records[0].time_ns >= 50e6, 'its run starts at the fork');
+  });
+  await t.test('with no output, no hook is set', () => {
+    const hooked = (value) => execute(client, ['is-hooked'], { cwd: scratch(), env: { ...boehm, VMSCOPE_RECORD: value } });
+    assert.deepEqual(['none', 'quiet:', 'log'].map((value) => hooked(value).status), [0, 0, 1]);
   });
   await t.test('losing the hook is noted', () => {
     assert.match(summary(record(boehm, client, 'hook').log.file).streams[0].notes.join(), /Later collections/);
+  });
+  await t.test('losing it before any collection is not taken for having none', () => {
+    assertEndsEarly(/hook of its own/, client, 'hook-first');
   });
 });
 
@@ -139,6 +154,18 @@ test('ruby: a cycle cut off by exit counts, and only a child that collects has a
   assertReadBack(run.logs.find((log) => log !== run.log), 3);
 });
 
+test('ruby: a child\'s run starts at the fork', () => {
+  const run = record(ruby, 'ruby', '--disable-gems', '-e', 'GC.start; Process.wait(fork { sleep 0.05; GC.start })');
+  const child = run.logs.find((log) => log !== run.log);
+  assert.ok(child.cycles.at(-1).start_ns - child.records[0].time_ns >= 50e6);
+});
+
+test('ruby: with no output, no tracepoint is set', () => {
+  const tracepoints = (value) => execute('ruby', ['-e', 'print ObjectSpace.each_object(TracePoint).count(&:enabled?)'],
+    { cwd: scratch(), env: { ...ruby, VMSCOPE_RECORD: value } }).stdout;
+  assert.deepEqual(['none', 'quiet:none', '', 'log'].map(tracepoints), ['0', '0', '0', '2']);
+});
+
 test('ruby: a killed process leaves every finished cycle', () => {
   const run = record(ruby, 'ruby', '-e', '5.times { GC.start }; Process.kill(:KILL, $$)');
   assert.equal(run.signal, 'SIGKILL');
@@ -150,4 +177,8 @@ test('ruby: a Ractor ends the recording, not the program', () => {
   const run = record(ruby, 'ruby', '--disable-gems', '-e', 'GC.stress = true; print Ractor.new { 1 }.take');
   assert.deepEqual([run.status, run.stdout], [0, '1']);
   assert.match(summary(run.log.file).streams[0].notes.join(), /started a Ractor/);
+});
+
+test('ruby: a Ractor before any collection is not taken for having none', () => {
+  assertEndsEarly(/started a Ractor/, 'ruby', '-W0', '--disable-gems', '-e', 'Ractor.new { 1 }.take; GC.start');
 });

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -66,6 +67,9 @@ static void the_variable_names_a_form_and_a_file(void **state) {
     (void)state;
     collect_once("none");
     collect_once("");
+    collect_once("quiet:");
+    collect_once("quiet:none");
+    collect_once("quiet:lines:none");
     collect_once("quiet:nowhere/gc.log");
     assert_int_equal(remove_files(), 0);
     collect_once("gc.log");
@@ -281,6 +285,252 @@ static void a_limit_on_file_size_does_not_kill(void **state) {
     assert_string_equal(contents("log.lost"), "");
 }
 
+/* For what could kill or hang. Gives the child's status as waitpid does. */
+static int in_a_child(bool (*succeeds)(void)) {
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        signal(SIGPIPE, SIG_DFL);
+        signal(SIGXFSZ, SIG_DFL);
+        alarm(30);
+        _exit(!succeeds());
+    }
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    return status;
+}
+
+static bool collect_with_the_default_report(const char *where) {
+    struct rig rig = {0};
+    struct vms_rec_config config = rig_config(&rig);
+    config.on_error = NULL;
+    vms_rec_add_output(rig_start(&rig, &config), VMS_REC_SHORT, where);
+    run_slice(&rig, 1, VMS_REC_DONE);
+    return vms_rec_misuses(rig.rec, VMS_REC_OUTPUT_FAILED) == 1;
+}
+
+static bool report_past_the_limit(void) {
+    dup2(creat("errors", 0600), STDERR_FILENO);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, 0});
+    return collect_with_the_default_report("log");
+}
+
+static bool write_to_a_closed_pipe(void) {
+    int ends[2];
+    sigset_t blocked;
+    return pipe(ends) == 0 && close(ends[0]) == 0 && dup2(ends[1], STDERR_FILENO) >= 0 &&
+           collect_with_the_default_report("stderr") && sigprocmask(SIG_BLOCK, NULL, &blocked) == 0 &&
+           !sigismember(&blocked, SIGPIPE);
+}
+
+static bool keep_the_programs_own_signal(void) {
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, SIGPIPE);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    raise(SIGPIPE);
+    write_to_a_closed_pipe();
+    return sigpending(&set) == 0 && sigismember(&set, SIGPIPE);
+}
+
+static void neither_a_write_nor_its_report_raises_a_signal(void **state) {
+    (void)state;
+    assert_int_equal(in_a_child(report_past_the_limit), 0);
+    assert_int_equal(in_a_child(write_to_a_closed_pipe), 0);
+    assert_int_equal(in_a_child(keep_the_programs_own_signal), 0);
+}
+
+static bool outlast_a_pipes_reader(void) {
+    struct rig rig = {0};
+    char bytes[4096];
+    mkfifo("pipe", 0600);
+    start_with_variable(&rig, "lines:pipe", VMS_REC_LAZY_FILES);
+    run_slice(&rig, 1, VMS_REC_DONE);
+    bool told = strstr(string_of(&rig.errors), "pipe: nothing is reading it");
+
+    int reader = open("pipe", O_RDONLY | O_NONBLOCK);
+    run_slice(&rig, 1, VMS_REC_DONE);
+    bool got_records = read(reader, bytes, sizeof bytes) > 0;
+    bool is_still_open = read(reader, bytes, sizeof bytes) < 0 && errno == EAGAIN;
+    while (vms_rec_misuses(rig.rec, VMS_REC_OUTPUT_FAILED) < 100)
+        run_slice(&rig, 1, VMS_REC_DONE);
+    close(reader);
+    run_slice(&rig, 1, VMS_REC_DONE);
+    return told && got_records && is_still_open;
+}
+
+static void a_named_pipe_is_held_open_and_never_hangs(void **state) {
+    (void)state;
+    assert_int_equal(in_a_child(outlast_a_pipes_reader), 0);
+}
+
+static int refuse_all(void *context, const char *bytes, size_t count) {
+    (void)context, (void)bytes, (void)count;
+    return ENOSPC;
+}
+
+static void use_the_recorder(void *context, const char *message) {
+    struct rig *rig = context;
+    add_to_buffer(&rig->errors, message, strlen(message));
+    vms_rec_flush(rig->rec);
+    run_slice(rig, 7, VMS_REC_DONE);
+    assert_int_equal(vms_rec_add_output(rig->rec, VMS_REC_LINES, ""), EINVAL);
+}
+
+/* The write fails as a cycle ends, as the buffer fills in mid-line, or as the recorder is destroyed. */
+static void on_error_may_call_the_recorder(void **state) {
+    (void)state;
+    static const struct {
+        int slices;
+        enum vms_rec_outcome outcome;
+        int pauses_logged;
+    } ways[] = {{3, VMS_REC_DONE, 4}, {1000, VMS_REC_MORE, 1001}, {3, VMS_REC_MORE, 3}};
+    for (size_t way = 0; way < VMS_COUNT(ways); way++) {
+        struct rig rig = {0};
+        struct vms_rec_config config = rig_config(&rig);
+        config.on_error = use_the_recorder;
+        config.options = VMS_REC_LAZY_FILES;
+        vms_rec_add_writer(rig_start(&rig, &config), VMS_REC_LINES, refuse_all, NULL);
+        for (int i = 0; i < ways[way].slices; i++)
+            run_slice(&rig, 1, ways[way].outcome);
+        rig_stop(&rig);
+        assert_holds(string_of(&rig.errors), "cannot write to its output: no space left");
+
+        struct loaded *log = load_bytes(vms_buffer_span(&rig.lines));
+        int pauses = 0;
+        VMS_EACH_EVENT (event, stream_at(log, 0)) {
+            pauses += vms_is_pause(event);
+        }
+        assert_int_equal(pauses, ways[way].pauses_logged);
+        assert_int_equal(log->timeline.warnings.count, 0);
+        unload(log);
+        rig_free(&rig);
+    }
+}
+
+static void an_output_added_late_claims_only_its_own_time(void **state) {
+    (void)state;
+    struct rig rig = {0};
+    struct vms_buffer late = {0};
+    struct vms_recorder *rec = rig_start(&rig, NULL);
+    run_slice(&rig, 5, VMS_REC_MORE);
+    rig.now_ns = VMS_HOUR;
+    vms_rec_add_writer(rec, VMS_REC_LINES, add_to_buffer, &late);
+    run_slice(&rig, 10, VMS_REC_DONE);
+    run_slice(&rig, 10, VMS_REC_DONE);
+    rig_stop(&rig);
+    assert_holds(string_of(&late), "\"time_ns\":3600000000000,\"clock\"");
+    assert_holds(string_of(&late), "\"slice\":1,\"last\":true,\"page_faults\"");
+    assert_null(strstr(string_of(&late), "\"start_ns\":0,"));
+    assert_holds(string_of(&late), "\"type\":\"collection\"");
+    assert_holds(string_of(&rig.lines), "\"type\":\"cycle\"");
+    rig_free(&rig);
+    free(late.items);
+}
+
+/* With many slices to a write, the buffer fills and the write fails in mid-line. */
+static void the_start_and_notes_outlive_failed_writes(void **state) {
+    (void)state;
+    for (int slices = 1; slices <= 1000; slices *= 1000) {
+        struct rig rig = {0};
+        vms_rec_note(start_with_variable(&rig, "lines:later/log", VMS_REC_LAZY_FILES), "Mind the gap.");
+        for (int i = 1; i <= slices; i++)
+            run_slice(&rig, 900, i == slices ? VMS_REC_DONE : VMS_REC_MORE);
+        assert_int_equal(mkdir("later", 0700), 0);
+        run_slice(&rig, 1, VMS_REC_DONE);
+        rig_free(&rig);
+
+        struct loaded *log = load_text(contents("later/log"));
+        const struct vms_stream *stream = stream_at(log, 0);
+        assert_int_equal(log->timeline.streams.count, 1);
+        assert_string_equal(stream->collector, "Rig");
+        assert_string_equal(stream->notes.items[0], "Mind the gap.");
+        assert_int_equal(stream->covered_from_ns, slices * 900);
+        assert_true(warned(log, "follows record 0"));
+        unload(log);
+        assert_int_equal(unlink("later/log") || rmdir("later"), 0);
+    }
+}
+
+static void a_flush_writes_waiting_notes(void **state) {
+    (void)state;
+    struct rig rig = {0};
+    vms_rec_note(rig_start(&rig, NULL), "Hello.");
+    vms_rec_flush(rig.rec);
+    assert_holds(string_of(&rig.lines), "\"note\":\"Hello.\"");
+    rig_free(&rig);
+}
+
+static void a_child_that_flushes_is_timed_and_counted_from_the_fork(void **state) {
+    (void)state;
+    struct rig rig = {0};
+    struct vms_recorder *rec = start_with_variable(&rig, "lines:gc.%p", 0);
+    rig.now_ns = 500;
+    pid_t child = fork();
+    if (child == 0) {
+        vms_rec_flush(rec);
+        vms_rec_count(rec, BARRIERS, 7);
+        rig.now_ns += VMS_SECOND;
+        run_slice(&rig, 1, VMS_REC_DONE);
+        rig_stop(&rig);
+        _exit(0);
+    }
+    assert_int_equal(waitpid(child, NULL, 0), child);
+    rig_free(&rig);
+    assert_holds(contents_for(child), "\"time_ns\":500,\"clock\"");
+    assert_holds(contents_for(child), "\"barriers\":7");
+}
+
+static void a_child_forked_inside_a_pause_writes_as_itself(void **state) {
+    (void)state;
+    for (int ends_slice = 0; ends_slice <= 1; ends_slice++) {
+        struct rig rig = {0};
+        struct vms_recorder *rec = start_with_variable(&rig, "lines:log", 0);
+        rig.now_ns = 100;
+        vms_rec_begin_slice(rec, FULL);
+        pid_t child = fork();
+        if (child == 0) {
+            run_phase(&rig, MARK, 500);
+            if (ends_slice)
+                vms_rec_end_slice(rec, VMS_REC_DONE);
+            rig_stop(&rig);
+            _exit(0);
+        }
+        assert_int_equal(waitpid(child, NULL, 0), child);
+        rig.now_ns += 2;
+        vms_rec_end_slice(rec, VMS_REC_DONE);
+        rig_free(&rig);
+
+        struct loaded *log = load_text(contents("log"));
+        assert_int_equal(log->timeline.warnings.count, 0);
+        assert_int_equal(event_at(stream_at(log, 0), VMS_PAUSE, 0)->duration_ns, 2);
+        assert_int_equal(stream_at(log, 1)->pid, child);
+        assert_int_equal(stream_at(log, 1)->covered_from_ns, 100);
+        assert_int_equal(event_at(stream_at(log, 1), VMS_PAUSE, 0)->duration_ns, 500);
+        unload(log);
+        remove_files();
+    }
+}
+
+static void ending_early_is_logged_even_before_the_first_pause(void **state) {
+    (void)state;
+    for (int pauses = 0; pauses <= 1; pauses++) {
+        struct rig rig = {0};
+        start_with_variable(&rig, "lines:log", VMS_REC_LAZY_FILES);
+        if (pauses)
+            run_slice(&rig, 1, VMS_REC_DONE);
+        vms_rec_destroy_early(rig.rec, "It lost its hook.");
+        rig.rec = NULL;
+        rig_free(&rig);
+        struct loaded *log = load_text(contents("log"));
+        assert_true(warned(log, "collections may be missing. It lost its hook."));
+        assert_int_equal(log->timeline.warnings.count, 1);
+        assert_int_equal(log->timeline.damaged, 1);
+        unload(log);
+        remove_files();
+    }
+}
+
 #define IN_SCRATCH(test) cmocka_unit_test_setup_teardown(test, enter_scratch, leave_scratch)
 
 int main(void) {
@@ -297,6 +547,15 @@ int main(void) {
         IN_SCRATCH(a_file_never_takes_a_standard_streams_number),
         IN_SCRATCH(a_quiet_failure_leaves_a_mark),
         IN_SCRATCH(a_limit_on_file_size_does_not_kill),
+        IN_SCRATCH(neither_a_write_nor_its_report_raises_a_signal),
+        IN_SCRATCH(a_named_pipe_is_held_open_and_never_hangs),
+        IN_SCRATCH(on_error_may_call_the_recorder),
+        IN_SCRATCH(an_output_added_late_claims_only_its_own_time),
+        IN_SCRATCH(the_start_and_notes_outlive_failed_writes),
+        IN_SCRATCH(a_flush_writes_waiting_notes),
+        IN_SCRATCH(a_child_that_flushes_is_timed_and_counted_from_the_fork),
+        IN_SCRATCH(a_child_forked_inside_a_pause_writes_as_itself),
+        IN_SCRATCH(ending_early_is_logged_even_before_the_first_pause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

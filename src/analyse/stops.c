@@ -5,15 +5,15 @@
 
 VMS_INLINE void count(struct vms_lost_time *lost, const struct vms_stream *stream,
                       const struct vms_event *event) {
-    int64_t ns = vms_lost_ns(stream, event);
+    int64_t ns = vms_wait_ns(stream, event);
     lost->count++;
     lost->total_ns = vms_add(lost->total_ns, ns);
     if (lost->longest_count == VMS_LONGEST_KEPT &&
-        ns <= vms_lost_ns(stream, lost->longest[VMS_LONGEST_KEPT - 1]))
+        ns <= vms_wait_ns(stream, lost->longest[VMS_LONGEST_KEPT - 1]))
         return;
     lost->max_ns = vms_max(lost->max_ns, ns);
     size_t at = lost->longest_count < VMS_LONGEST_KEPT ? lost->longest_count++ : VMS_LONGEST_KEPT - 1;
-    for (; at > 0 && vms_lost_ns(stream, lost->longest[at - 1]) < ns; at--)
+    for (; at > 0 && vms_wait_ns(stream, lost->longest[at - 1]) < ns; at--)
         lost->longest[at] = lost->longest[at - 1];
     lost->longest[at] = event;
 }

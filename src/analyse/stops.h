@@ -13,7 +13,7 @@
 bool vms_count_lost_time(struct vms_stats *stats);
 
 /* How long a stop or a stall lasted. */
-VMS_INLINE int64_t vms_lost_ns(const struct vms_stream *stream, const struct vms_event *event) {
+VMS_INLINE int64_t vms_wait_ns(const struct vms_stream *stream, const struct vms_event *event) {
     return vms_is_stop(event) ? vms_stop_ns(stream, event) : event->duration_ns;
 }
 

@@ -195,7 +195,7 @@ static void render_longest(struct vms_page *page, const struct vms_timeline *tim
     vms_table_cells(&table, "ended at|wall time|where|what");
     for (size_t i = 0; i < lost->longest_count && i < rows_for(page, LONGEST_SHOWN); i++) {
         const struct vms_event *event = lost->longest[i];
-        put_duration(&table, vms_lost_ns(stream, event));
+        put_duration(&table, vms_wait_ns(stream, event));
         vms_table_link(&table, event);
         if (in_parts) {
             put_duration(&table, vms_fact(stream, event, VMS_TIME_TO_STOP_NS));

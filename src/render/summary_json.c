@@ -97,7 +97,7 @@ static void put_lost_time(struct vms_json_writer *json, const char *key, const s
     vms_json_end_array(json);
     vms_json_begin_array(json, "longest_ms");
     for (size_t i = 0; i < lost->longest_count; i++)
-        vms_json_put_ms(json, NULL, vms_lost_ns(stream, lost->longest[i]));
+        vms_json_put_ms(json, NULL, vms_wait_ns(stream, lost->longest[i]));
     vms_json_end_array(json);
     vms_json_end_object(json);
 }

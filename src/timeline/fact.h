@@ -40,7 +40,6 @@ struct vms_fact_info {
     X(VMS_YOUNG_BEFORE, "young_before", NULL)                                                                \
     X(VMS_YOUNG_AFTER, "young_after", NULL)                                                                  \
     X(VMS_YOUNG_CAPACITY, "young_capacity", "young capacity")                                                \
-    X(VMS_MIDDLE_BEFORE, "middle_before", NULL)                                                              \
     X(VMS_MIDDLE_AFTER, "middle_after", "middle generation")                                                 \
     X(VMS_OLD_AFTER, "old_after", "old generation")                                                          \
     X(VMS_OLD_CAPACITY, "old_capacity", NULL)                                                                \

@@ -76,7 +76,7 @@ static bool take_culprits(const struct vms_inquiry *in, const struct vms_suspect
         const struct vms_culprit *suspect = &list->items[i];
         if (!belongs(in, suspect))
             continue;
-        enum where lies = suspect->outside_bytes > suspect->held_bytes / 2 ? OUTSIDE_HEAP : IN_HEAP;
+        enum where lies = vms_is_mostly_off_heap(suspect) ? OUTSIDE_HEAP : IN_HEAP;
         if (where == IN_LARGE_OBJECTS && suspect->objects > 0 &&
             suspect->bytes / suspect->objects >= LEAST_LARGE_BYTES)
             lies = IN_LARGE_OBJECTS;

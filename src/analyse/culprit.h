@@ -86,4 +86,8 @@ struct vms_culprit {
     size_t part_count, other_path_count;
 };
 
+static inline bool vms_is_mostly_off_heap(const struct vms_culprit *suspect) {
+    return suspect->outside_bytes > suspect->held_bytes / 2;
+}
+
 #endif

@@ -22,13 +22,10 @@ struct vms_heap_graph *vms_heap_add_graph(struct vms_heap *heap, struct vms_heap
 }
 
 void vms_heap_warn(struct vms_heap *heap, const char *format, ...) {
-    if (heap->warning_count++ >= VMS_MAX_WARNINGS)
-        return;
     va_list values;
     va_start(values, format);
-    const char *text = vms_arena_vprintf(&heap->arena, format, values);
+    vms_add_warning(&heap->warnings, &heap->warning_count, &heap->arena, format, values);
     va_end(values);
-    heap->arena.failed |= !VMS_PUSH(heap->warnings, text);
 }
 
 bool vms_heap_same_process(const struct vms_heap_origin *a, const struct vms_heap_origin *b) {

@@ -4,6 +4,7 @@
 #define VMS_HEAP_HEAP_H
 
 #include "base/error.h"
+#include "base/warnings.h"
 #include "heap/graph.h"
 #include "heap/profile.h"
 
@@ -11,7 +12,7 @@
 struct vms_heap {
     VMS_ARRAY(struct vms_heap_profile *) profiles;
     VMS_ARRAY(struct vms_heap_graph *) graphs;
-    VMS_ARRAY(const char *) warnings; /* The first VMS_MAX_WARNINGS. */
+    struct vms_warnings warnings; /* The first VMS_MAX_WARNINGS. */
     int64_t warning_count;
     struct vms_arena arena;
 };

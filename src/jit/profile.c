@@ -1,7 +1,5 @@
 #include "jit/profile.h"
 
-#include "base/limits.h"
-
 #include <stdlib.h>
 
 const struct vms_jit_reason *vms_jit_explain(const struct vms_jit_reason *table, const char *words) {
@@ -67,13 +65,10 @@ void vms_jit_add_samples(const struct vms_jit_profile *profile, struct vms_jit_f
 }
 
 void vms_jit_warn(struct vms_jit_profile *profile, const char *format, ...) {
-    if (++profile->warning_count > VMS_MAX_WARNINGS)
-        return;
     va_list values;
     va_start(values, format);
-    const char *warning = vms_arena_vprintf(&profile->arena, format, values);
+    vms_add_warning(&profile->warnings, &profile->warning_count, &profile->arena, format, values);
     va_end(values);
-    (void)VMS_JIT_PUSH(profile, warnings, warning);
 }
 
 struct vms_jit_instruction *vms_jit_instruction_at(const struct vms_jit_listing *listing, int64_t offset) {

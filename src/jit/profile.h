@@ -8,6 +8,7 @@
 #define VMS_JIT_PROFILE_H
 
 #include "base/error.h"
+#include "base/warnings.h"
 #include "code/code.h"
 #include "jit/engine.h"
 
@@ -217,7 +218,7 @@ struct vms_jit_profile {
     VMS_ARRAY(struct vms_jit_spot) spots;
     VMS_ARRAY(const char *) inputs; /* The files that added functions. */
     const char *input;              /* The file being read. */
-    VMS_ARRAY(const char *) warnings;
+    struct vms_warnings warnings;
     int64_t warning_count; /* With those past VMS_MAX_WARNINGS. */
 
     struct vms_code *code;

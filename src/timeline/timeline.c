@@ -1,7 +1,6 @@
 #include "timeline/timeline.h"
 
 #include "base/escape.h"
-#include "base/limits.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,13 +43,10 @@ struct vms_stream *vms_timeline_add_stream(struct vms_timeline *timeline, const 
 }
 
 void vms_timeline_warn(struct vms_timeline *timeline, const char *format, ...) {
-    if (timeline->warning_count++ >= VMS_MAX_WARNINGS)
-        return;
     va_list values;
     va_start(values, format);
-    const char *text = vms_arena_vprintf(&timeline->arena, format, values);
+    vms_add_warning(&timeline->warnings, &timeline->warning_count, &timeline->arena, format, values);
     va_end(values);
-    timeline->arena.failed |= !VMS_PUSH(timeline->warnings, text);
 }
 
 void vms_timeline_warn_before(struct vms_timeline *timeline, size_t index, const char *text) {

@@ -3,6 +3,7 @@
 #define VMS_TIMELINE_TIMELINE_H
 
 #include "base/error.h"
+#include "base/warnings.h"
 #include "timeline/run.h"
 #include "timeline/stream.h"
 
@@ -26,7 +27,7 @@ struct vms_timeline {
     bool spans_files; /* Once settled: events come from more than one. */
     VMS_ARRAY(struct vms_run) runs;
     VMS_ARRAY(struct vms_watched) processes; /* Of each run, in the order that they started. */
-    VMS_ARRAY(const char *) warnings;        /* The first VMS_MAX_WARNINGS. */
+    struct vms_warnings warnings;            /* The first VMS_MAX_WARNINGS. */
     int64_t warning_count;
     int64_t damaged;       /* Records skipped. */
     const char *unread;    /* The first input that could not be read, or not to its end, and why; or NULL. */

@@ -50,7 +50,7 @@ static const char *objects_of(const struct vms_culprit *suspect, struct vms_aren
 }
 
 static const char *where_it_lies(const struct vms_culprit *suspect) {
-    return suspect->outside_bytes > suspect->held_bytes / 2 ? ", mostly outside the collected heap" : "";
+    return vms_is_mostly_off_heap(suspect) ? ", mostly outside the collected heap" : "";
 }
 
 /* "44 MB in 40,000 closures and what they hold" */
@@ -88,9 +88,9 @@ static void add_growth(struct vms_heap_analysis *analysis) {
         [VMS_GROWTH_BY_SERIES] = "A cache that has yet to reach its limit looks the same."};
     for (size_t i = 0; i < analysis->growing.count && i < MOST_GROWTH_FINDINGS; i++) {
         const struct vms_culprit *suspect = &analysis->growing.items[i];
-        enum vms_topic topic = suspect->shape == VMS_HELD_AS_CLASS_LOADERS        ? VMS_CLASS_LEAK
-                               : suspect->outside_bytes > suspect->held_bytes / 2 ? VMS_OFF_HEAP_GROWTH
-                                                                                  : VMS_LEAK;
+        enum vms_topic topic = suspect->shape == VMS_HELD_AS_CLASS_LOADERS ? VMS_CLASS_LEAK
+                               : vms_is_mostly_off_heap(suspect)           ? VMS_OFF_HEAP_GROWTH
+                                                                           : VMS_LEAK;
         if (!i || suspect->share >= NOTABLE_SHARE)
             add(analysis, topic, VMS_WARNING, suspect, growth_message(analysis, suspect),
                 vms_heap_remedy(suspect));

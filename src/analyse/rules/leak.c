@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-static const int64_t URGENT_NS = 30 * VMS_MINUTE;
 /* A heap that was too small from the start fills sooner than this. */
 static const int64_t SLOW_FILLING_NS = 20 * VMS_SECOND;
 static const double NEARLY_FULL = 0.9; /* Of the limit. */
@@ -61,21 +60,6 @@ static void tell_rise(const struct vms_inquiry *in, struct vms_finding *finding)
     vms_cite(finding, "collections", collections);
 }
 
-/* Gives the time left, or absent. */
-static int64_t tell_time_left(const struct vms_inquiry *in, struct vms_finding *finding,
-                              double bytes_per_second) {
-    int64_t limit = in->stream->heap_limit_bytes;
-    if (!vms_known(limit) || in->growth.slowed_at)
-        return VMS_ABSENT;
-    int64_t left_ns = vms_scale((double)(limit - in->growth.trend.to.bytes) / bytes_per_second, VMS_SECOND);
-    if (vms_known(left_ns))
-        VMS_TELL(in, finding, " At that rate it reaches the %s limit in %s.", VMS_SIZE(limit),
-                 VMS_TIME(left_ns));
-    vms_cite(finding, "limit_bytes", limit);
-    vms_cite_ms(finding, "time_to_limit_ms", left_ns);
-    return left_ns;
-}
-
 bool vms_find_leak(const struct vms_inquiry *in, struct vms_finding *finding) {
     const struct vms_trend *trend = &in->growth.trend;
     if (trend->shape != VMS_SHAPE_RISING || vms_is_crash_report(in))
@@ -88,11 +72,13 @@ bool vms_find_leak(const struct vms_inquiry *in, struct vms_finding *finding) {
     bool timed = in->clues.x_is_time;
     bool few = vms_has_few_points(in, trend);
     bool brief = is_brief(in);
-    double bytes_per_second = vms_bytes_per_second(in, trend);
 
     VMS_TELL(in, finding, few || brief ? "Possible leak:" : "Likely leak:");
     tell_rise(in, finding);
-    int64_t left_ns = heap_is_full(in) ? 0 : tell_time_left(in, finding, bytes_per_second);
+    int64_t left_ns = heap_is_full(in)       ? 0
+                      : in->growth.slowed_at ? VMS_ABSENT
+                                             : vms_tell_time_left(in, finding, in->stream->heap_limit_bytes,
+                                                                  "reaches the", "limit in");
     if (stacks_grew(in)) {
         int64_t stacks = vms_fact(in->stream, trend->to.event, VMS_STACKS);
         VMS_TELL(in, finding, " Stacks grew with it, to %s.", VMS_SIZE(stacks));
@@ -110,7 +96,6 @@ bool vms_find_leak(const struct vms_inquiry *in, struct vms_finding *finding) {
         finding->headline = "Memory may be leaking, but this log shows too little to be sure.";
         return true;
     }
-    finding->severity = vms_known(left_ns) && left_ns < URGENT_NS ? VMS_CRITICAL : VMS_WARNING;
-    finding->headline = "Memory is probably leaking.";
+    vms_call_leak_probable(finding, left_ns);
     return true;
 }

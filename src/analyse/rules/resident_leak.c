@@ -4,7 +4,6 @@
 /* Objects are behind a rise if there is a new one for this many of its bytes, or fewer. Larger objects than
  * this are not counted at all. */
 static const int64_t LARGEST_OBJECT_BYTES = 512;
-static const int64_t URGENT_NS = 30 * VMS_MINUTE;
 
 /* The last count of objects up to that time. */
 static int64_t objects_at(const struct vms_stream *stream, int64_t ns) {
@@ -25,22 +24,6 @@ static void tell_of_objects(const struct vms_inquiry *in, struct vms_finding *fi
     vms_cite(finding, "to_objects", to);
 }
 
-/* Gives the time left, or absent. */
-static int64_t tell_time_left(const struct vms_inquiry *in, struct vms_finding *finding) {
-    const struct vms_trend *trend = &in->growth.trend;
-    int64_t limit = in->stream->observed->memory_limit_bytes;
-    if (limit <= trend->to.bytes)
-        return VMS_ABSENT;
-    int64_t left_ns =
-        vms_scale((double)(limit - trend->to.bytes) / vms_bytes_per_second(in, trend), VMS_SECOND);
-    if (vms_known(left_ns))
-        VMS_TELL(in, finding, " At that rate it fills its container's %s within %s.", VMS_SIZE(limit),
-                 VMS_TIME(left_ns));
-    vms_cite(finding, "limit_bytes", limit);
-    vms_cite_ms(finding, "time_to_limit_ms", left_ns);
-    return left_ns;
-}
-
 bool vms_find_resident_leak(const struct vms_inquiry *in, struct vms_finding *finding) {
     bool ran_out = in->clues.running_out.notice;
     bool is_sure = in->growth.rise_ns >= VMS_SURE_RISE_NS && !vms_has_few_points(in, &in->growth.trend);
@@ -54,8 +37,9 @@ bool vms_find_resident_leak(const struct vms_inquiry *in, struct vms_finding *fi
         finding->headline = "Memory may be leaking, but this log shows too little to be sure.";
         return true;
     }
-    int64_t left_ns = ran_out ? 0 : tell_time_left(in, finding);
-    finding->severity = vms_known(left_ns) && left_ns < URGENT_NS ? VMS_CRITICAL : VMS_WARNING;
-    finding->headline = "Memory is probably leaking.";
+    int64_t left_ns = ran_out ? 0
+                              : vms_tell_time_left(in, finding, in->stream->observed->memory_limit_bytes,
+                                                   "fills its container's", "within");
+    vms_call_leak_probable(finding, left_ns);
     return true;
 }

@@ -9,6 +9,7 @@ enum {
 };
 /* Long enough to rule out both warming up and the daily round of load. */
 static const int64_t DAYS_NS = 2 * VMS_DAY;
+static const int64_t URGENT_NS = 30 * VMS_MINUTE;
 
 double vms_bytes_per_second(const struct vms_inquiry *in, const struct vms_trend *trend) {
     return in->clues.x_is_time ? trend->bytes_per_x * VMS_SECOND : NAN;
@@ -58,4 +59,24 @@ bool vms_has_few_points(const struct vms_inquiry *in, const struct vms_trend *tr
     if (!in->clues.x_is_time)
         return trend->points < SURE_POINTS_WITHOUT_CLOCK;
     return trend->points < (trend->to.x - trend->from.x >= DAYS_NS ? SURE_POINTS_OVER_DAYS : SURE_POINTS);
+}
+
+int64_t vms_tell_time_left(const struct vms_inquiry *in, struct vms_finding *finding, int64_t limit_bytes,
+                           const char *verb, const char *when) {
+    const struct vms_trend *trend = &in->growth.trend;
+    if (limit_bytes <= trend->to.bytes)
+        return VMS_ABSENT;
+    int64_t left_ns =
+        vms_scale((double)(limit_bytes - trend->to.bytes) / vms_bytes_per_second(in, trend), VMS_SECOND);
+    if (vms_known(left_ns))
+        VMS_TELL(in, finding, " At that rate it %s %s %s %s.", verb, VMS_SIZE(limit_bytes), when,
+                 VMS_TIME(left_ns));
+    vms_cite(finding, "limit_bytes", limit_bytes);
+    vms_cite_ms(finding, "time_to_limit_ms", left_ns);
+    return left_ns;
+}
+
+void vms_call_leak_probable(struct vms_finding *finding, int64_t left_ns) {
+    finding->severity = vms_known(left_ns) && left_ns < URGENT_NS ? VMS_CRITICAL : VMS_WARNING;
+    finding->headline = "Memory is probably leaking.";
 }

@@ -21,6 +21,14 @@ bool vms_still_rises(const struct vms_inquiry *in, const struct vms_trend *trend
 /* Whether too few points show the rise to be sure of it. */
 bool vms_has_few_points(const struct vms_inquiry *in, const struct vms_trend *trend);
 
+/* Adds "At that rate it VERB 2.0 GB WHEN 20 min." with its evidence, for a rise that is heading for a limit.
+ * Gives the time left, or absent. */
+int64_t vms_tell_time_left(const struct vms_inquiry *in, struct vms_finding *finding, int64_t limit_bytes,
+                           const char *verb, const char *when);
+
+/* Makes a leak a warning, or critical if little time is left. `left_ns` may be absent. */
+void vms_call_leak_probable(struct vms_finding *finding, int64_t left_ns);
+
 /* The rest of vms_find_leak, for a rise in RSS. */
 bool vms_find_resident_leak(const struct vms_inquiry *in, struct vms_finding *finding);
 

@@ -1,15 +1,13 @@
 /* jit.c - `vmscope jit`: load a profile, then answer commands from -c, a pipe or a prompt. */
 #include "cli/jit.h"
 
-#include "base/limits.h"
 #include "cli/logs.h"
 #include "cli/prompt/prompt.h"
+#include "cli/study.h"
 #include "cli/terminal.h"
 #include "input/source.h"
-#include "read/sources.h"
 #include "render/jit/json.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -27,22 +25,6 @@ static void complain_of_no_records(const char *const *paths, size_t count) {
             "  jsc -p profile.json app.js\n"
             "For a GC log, use 'vmscope summary'.",
             vms_source_name(paths[0]), count > 1 ? " or the other inputs" : "");
-}
-
-bool vms_jit_study(struct vms_models *models, const char *source_root, bool with_internals,
-                   struct vms_jit_analysis *analysis) {
-    const struct vms_jit_profile *profile = &models->jit;
-    for (size_t i = 0; i < profile->warnings.count; i++)
-        vms_say("%s", profile->warnings.items[i]);
-    if (profile->warning_count > VMS_MAX_WARNINGS)
-        vms_say("and %" PRId64 " more warnings", profile->warning_count - VMS_MAX_WARNINGS);
-    if (profile->fault.status)
-        vms_say("%s", profile->fault.message);
-    if (!profile->engine)
-        return false;
-    return (vms_find_jit_sources(&models->jit, source_root) &&
-            vms_jit_analyse(profile, with_internals, analysis)) ||
-           vms_out_of_memory();
 }
 
 static bool load(const struct vms_arguments *arguments, struct vms_models *models,

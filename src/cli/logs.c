@@ -1,8 +1,7 @@
 #include "cli/logs.h"
 
-#include "cli/heap.h"
-#include "cli/jit.h"
 #include "cli/output.h"
+#include "cli/study.h"
 #include "cli/terminal.h"
 #include "input/source.h"
 #include "read/registry.h"

@@ -1,0 +1,59 @@
+#include "cli/study.h"
+
+#include "base/limits.h"
+#include "cli/terminal.h"
+#include "code/changes.h"
+#include "read/sources.h"
+#include "read/store.h"
+
+#include <inttypes.h>
+
+static void show_step(void *context, const char *step, const struct vms_heap_graph *graph) {
+    /* Fewer take well under a second. */
+    enum {
+        MANY_OBJECTS = 1000000
+    };
+    char text[160];
+    (void)context;
+    snprintf(text, sizeof text, "%s objects: %s", vms_format_count((int64_t)graph->objects.count).text, step);
+    if (graph->objects.count >= MANY_OBJECTS)
+        vms_show_progress(text);
+}
+
+static void find_stores(struct vms_code *code, struct vms_sources sources, const struct vms_suspects *list) {
+    for (struct vms_culprit *suspect = list->items; suspect && suspect < list->items + list->count; suspect++)
+        if (suspect->store_name)
+            suspect->store = vms_find_store(code, sources, suspect->store_script, suspect->store_name);
+}
+
+bool vms_heap_study(struct vms_models *models, const char *source_root, struct vms_heap_analysis *analysis) {
+    *analysis = (struct vms_heap_analysis){0};
+    struct vms_sources sources = vms_sources_of_heap(&models->heap, source_root);
+    bool ok = vms_find_heap_sources(&models->heap, &models->code, sources) &&
+              vms_heap_analyse(&models->heap, &(struct vms_heap_progress){.report = show_step}, analysis);
+    const struct vms_suspects *lists[] = {&analysis->growing, &analysis->creeping, &analysis->settled,
+                                          &analysis->passing, &analysis->retained};
+    for (size_t i = 0; ok && i < VMS_COUNT(lists); i++)
+        find_stores(&models->code, sources, lists[i]);
+    const char *changes = vms_code_describe_changes(&models->code, &analysis->arena);
+    if (changes)
+        vms_heap_warn(&models->heap, "%s", changes);
+    vms_show_progress("");
+    return ok && !models->code.arena.failed;
+}
+
+bool vms_jit_study(struct vms_models *models, const char *source_root, bool with_internals,
+                   struct vms_jit_analysis *analysis) {
+    const struct vms_jit_profile *profile = &models->jit;
+    for (size_t i = 0; i < profile->warnings.count; i++)
+        vms_say("%s", profile->warnings.items[i]);
+    if (profile->warning_count > VMS_MAX_WARNINGS)
+        vms_say("and %" PRId64 " more warnings", profile->warning_count - VMS_MAX_WARNINGS);
+    if (profile->fault.status)
+        vms_say("%s", profile->fault.message);
+    if (!profile->engine)
+        return false;
+    return (vms_find_jit_sources(&models->jit, source_root) &&
+            vms_jit_analyse(profile, with_internals, analysis)) ||
+           vms_out_of_memory();
+}

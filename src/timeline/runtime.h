@@ -38,6 +38,7 @@ struct vms_runtime {
     const char *id;                     /* In JSON: "v8". */
     const char *title;                  /* For people: "V8". */
     const char *how_to_capture;         /* One short command line; NULL if it is not something to capture. */
+    const char *how_to_get_heap;        /* Sentences for when `run --heap` recorded none; or NULL. */
     const struct vms_fact_info *extras; /* VMS_FACT_COUNT rows, by fact (timeline/fact.h); or NULL. */
     bool hides_external_cause; /* It collects for memory outside the heap, and its log may not say so. */
     /* Of the findings that only some runtimes can have (analyse/sight.c), a VMS_TOPIC_BIT for each of its

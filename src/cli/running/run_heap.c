@@ -1,6 +1,7 @@
 #include "cli/running/run_heap.h"
 
 #include "cli/terminal.h"
+#include "read/registry.h"
 #include "render/heap/heap.h"
 #include "render/summary.h"
 
@@ -89,35 +90,21 @@ void vms_tell_of_heap(struct vms_page *page, const struct vms_logs *logs, const 
                            "keep it under load for ten seconds or more.");
 }
 
-/* Keyed by a runtime's title. */
-static const char *how_to_get_a_heap(const char *runtime) {
-    static const struct {
-        const char *runtime, *how;
-    } rows[] = {
-        {"Go", "For Go, import net/http/pprof, save /debug/pprof/heap?gc=1 twice, minutes apart, and give "
-               "both files "
-               "to `vmscope heap`; or use `go test -memprofile FILE`."},
-        {"JavaScriptCore",
-         "In Bun, call writeHeapSnapshot() from node:v8 twice, minutes apart, and give both "
-         "files to `vmscope heap`."},
-        {"V8", "In Deno, call writeHeapSnapshot() from node:v8 twice, minutes apart, and give both files to "
-               "`vmscope heap`. Node is left alone if it is a package manager, or has --permission or "
-               "--no-addons, and leaves nothing if it is killed in its first seconds."},
-        {"JVM", "The JDK's tools and build tools are left alone, and so is a small program that ends at "
-                "once. For any other JVM, vmscope must be built with "
-                "a JDK installed; or give `vmscope heap` two files from `jcmd PID GC.heap_dump FILE`."},
-    };
-    for (size_t i = 0; runtime && i < VMS_COUNT(rows); i++)
-        if (strcmp(rows[i].runtime, runtime) == 0)
-            return rows[i].how;
-    return "";
+/* NULL if no log was on. */
+static const struct vms_runtime *logged_runtime(const struct vms_run *run) {
+    for (const struct vms_runtime *const *runtime = vms_runtimes; run->logged && *runtime; runtime++)
+        if (strcmp((*runtime)->title, run->logged) == 0)
+            return *runtime;
+    return NULL;
 }
 
 void vms_tell_why_no_heap(struct vms_page *page, const struct vms_logs *logs,
                           const struct vms_captured *captured) {
     const struct vms_stats *busiest = logs->analysis.main;
+    const struct vms_runtime *runtime =
+        busiest ? busiest->stream->runtime : logged_runtime(&captured->ending.run);
     vms_page_gap(page);
-    vms_page_paragraph(
-        page, VMS_PLAIN, "vmscope: ", "No heap was recorded: --heap works for Node, Java and .NET. %s",
-        how_to_get_a_heap(busiest ? busiest->stream->runtime->title : captured->ending.run.logged));
+    vms_page_paragraph(page, VMS_PLAIN,
+                       "vmscope: ", "No heap was recorded: --heap works for Node, Java and .NET. %s",
+                       runtime && runtime->how_to_get_heap ? runtime->how_to_get_heap : "");
 }

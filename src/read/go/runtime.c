@@ -12,6 +12,8 @@ const struct vms_runtime vms_go_runtime = {
     .id = "go",
     .title = "Go",
     .how_to_capture = "GODEBUG=gctrace=1 ./app 2> gc.log",
+    .how_to_get_heap = "For Go, import net/http/pprof, save /debug/pprof/heap?gc=1 twice, minutes apart, and "
+                       "give both files to `vmscope heap`; or use `go test -memprofile FILE`.",
     .readers = readers,
     VMS_TABLES_OF(go),
     .knobs = vms_go_knobs,

@@ -23,6 +23,8 @@ const struct vms_runtime vms_jsc_runtime = {
     .id = "jsc",
     .title = "JavaScriptCore",
     .how_to_capture = "BUN_JSC_logGC=1 bun app.js 2> gc.log",
+    .how_to_get_heap = "In Bun, call writeHeapSnapshot() from node:v8 twice, minutes apart, and give both "
+                       "files to `vmscope heap`.",
     .own_topics = VMS_TOPIC_BIT(VMS_LARGE_OBJECTS) | VMS_TOPIC_BIT(VMS_ALLOCATION_STALL),
     .readers = readers,
     .remedies = remedies,

@@ -34,6 +34,9 @@ const struct vms_runtime vms_jvm_runtime = {
     .id = "jvm",
     .title = "JVM",
     .how_to_capture = "java '-Xlog:gc*,safepoint:file=gc.log' ...",
+    .how_to_get_heap = "The JDK's tools and build tools are left alone, and so is a small program that ends "
+                       "at once. For any other JVM, vmscope must be built with a JDK installed; or give "
+                       "`vmscope heap` two files from `jcmd PID GC.heap_dump FILE`.",
     .extras = extras,
     .own_topics = VMS_TOPIC_BIT(VMS_SLOW_STOP) | VMS_TOPIC_BIT(VMS_SAFEPOINTS) |
                   VMS_TOPIC_BIT(VMS_CLASS_LEAK) | VMS_TOPIC_BIT(VMS_METASPACE) |

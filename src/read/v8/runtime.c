@@ -30,6 +30,10 @@ const struct vms_runtime vms_v8_runtime = {
     .id = "v8",
     .title = "V8",
     .how_to_capture = "node --trace-gc app.js > gc.log",
+    .how_to_get_heap =
+        "In Deno, call writeHeapSnapshot() from node:v8 twice, minutes apart, and give both files to "
+        "`vmscope heap`. Node is left alone if it is a package manager, or has --permission or --no-addons, "
+        "and leaves nothing if it is killed in its first seconds.",
     .extras = extras,
     .hides_external_cause = true,
     .own_topics = VMS_TOPIC_BIT(VMS_EXTERNAL_MEMORY) | VMS_TOPIC_BIT(VMS_LARGE_OBJECTS),

@@ -26,6 +26,7 @@ struct review {
     size_t count;
     struct vms_goal goal;
     int64_t lost_ns;
+    bool knows_saving;      /* Of every stream that has a say. */
     struct vms_names kinds; /* Numbers the sightings. */
     VMS_ARRAY(struct sighting) sightings;
     struct vms_arena *arena;
@@ -105,8 +106,7 @@ static const char *detail_of(const struct review *review, const struct vms_diagn
                    VMS_NUMBER((int64_t)count), outcomes[VMS_PROBLEM] == 1 ? "has" : "have");
     else if (!review->goal.is_time)
         tell_what_is_fine(review, first, &detail);
-    if (review->goal.is_time &&
-        !(review->main->stats->stream->gaps & (VMS_LACKS_PAUSES | VMS_LACKS_YOUNG | VMS_LACKS_QUICK)))
+    if (review->goal.is_time && review->knows_saving)
         vms_tell_saving(arena, &detail, review->lost_ns, vms_program_time_ns(review->main));
     else if (review->minor > 0)
         vms_append(arena, &detail, " %s small stream%s nothing serious.", VMS_NUMBER(review->minor),
@@ -124,6 +124,7 @@ static void review_streams(struct review *review) {
         }
         review->outcomes[stream->verdict.outcome]++;
         review->findings += stream->count;
+        review->knows_saving &= stream->knows_saving;
         for (size_t i = 0; i < stream->count; i++)
             if (!stream->findings[i].cause)
                 note(review, rank, &stream->findings[i]);
@@ -191,6 +192,7 @@ bool vms_diagnose_all(const struct vms_diagnosis *streams, const size_t *ranking
                             .ranking = ranking,
                             .count = count,
                             .goal = goal,
+                            .knows_saving = true,
                             .arena = arena};
     review_streams(&review);
     sum_up(&review, all);

@@ -69,6 +69,11 @@ static void tell_of_unseen_work(const struct vms_inquiry *in, struct vms_verdict
             "reference goes.");
 }
 
+bool vms_knows_saving(const struct vms_inquiry *in) {
+    return !in->found[VMS_RAN_OUT] &&
+           !(in->stream->gaps & (VMS_LACKS_PAUSES | VMS_LACKS_YOUNG | VMS_LACKS_QUICK | VMS_LACKS_END));
+}
+
 void vms_tell_saving(struct vms_arena *arena, const char **detail, int64_t lost_ns, int64_t whole_ns) {
     vms_append(arena, detail, " Tuning the collector could save at most about %s", VMS_TIME(lost_ns));
     if (whole_ns >= lost_ns && whole_ns > 0)
@@ -112,8 +117,7 @@ struct vms_verdict vms_verdict_of(const struct vms_inquiry *in, const struct vms
         verdict.headline = vms_arena_printf(
             in->arena, "%s The process was killed, perhaps for lack of memory.", verdict.headline);
     if (in->goal.is_time) {
-        if (!in->found[VMS_RAN_OUT] &&
-            !(in->stream->gaps & (VMS_LACKS_PAUSES | VMS_LACKS_YOUNG | VMS_LACKS_QUICK | VMS_LACKS_END)))
+        if (vms_knows_saving(in))
             vms_tell_saving(in->arena, &verdict.detail, vms_most_to_save_ns(in), in->whole_ns);
         tell_of_unseen_work(in, &verdict);
         return verdict;

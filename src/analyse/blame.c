@@ -16,49 +16,83 @@ static bool share_folder(const char *a, const char *b) {
 }
 
 /* Whether there is another stream that an input which names no process could be of. */
-static bool has_rival(const struct vms_inquiry *in) {
-    for (size_t i = 0; i < in->timeline->streams.count; i++) {
-        const struct vms_stream *other = in->timeline->streams.items[i];
+static bool has_rival(const struct vms_timeline *timeline, const struct vms_stream *stream) {
+    for (size_t i = 0; i < timeline->streams.count; i++) {
+        const struct vms_stream *other = timeline->streams.items[i];
         /* A JVM may have both a log and a flight recording. */
-        bool may_be_same =
-            other->log != in->stream->log &&
-            (other->pid == in->stream->pid || !vms_known(other->pid) || !vms_known(in->stream->pid)) &&
-            in->timeline->streams.count == 2;
-        if (other != in->stream && other->runtime == in->stream->runtime && !may_be_same)
+        bool may_be_same = other->log != stream->log &&
+                           (other->pid == stream->pid || !vms_known(other->pid) || !vms_known(stream->pid)) &&
+                           timeline->streams.count == 2;
+        if (other != stream && other->runtime == stream->runtime && !may_be_same)
             return true;
     }
     return false;
 }
 
 /* Only a process's main heap is recorded, and its log has the collections that were forced for that. */
-static bool is_worker(const struct vms_inquiry *in) {
-    if (vms_flagged(&in->clues, VMS_DIAGNOSTIC)->events > 0)
+static bool is_worker(const struct vms_timeline *timeline, const struct vms_stream *stream,
+                      const struct vms_clues *clues) {
+    if (vms_flagged(clues, VMS_DIAGNOSTIC)->events > 0)
         return false;
-    for (size_t i = 0; i < in->timeline->streams.count; i++) {
-        const struct vms_stream *other = in->timeline->streams.items[i];
-        if (other != in->stream && other->pid == in->stream->pid && other->log == in->stream->log)
+    for (size_t i = 0; i < timeline->streams.count; i++) {
+        const struct vms_stream *other = timeline->streams.items[i];
+        if (other != stream && other->pid == stream->pid && other->log == stream->log)
             return true;
     }
     return false;
 }
 
-const struct vms_heap_origin *vms_heap_input_of(const struct vms_inquiry *in) {
+/* One of the inputs that were taken of the stream's heap; NULL if there are none, or if they might as well be
+ * another stream's. */
+static const struct vms_heap_origin *input_of(const struct vms_heap *heap,
+                                              const struct vms_timeline *timeline,
+                                              const struct vms_stream *stream,
+                                              const struct vms_clues *clues) {
     const struct vms_heap_origin *unnamed = NULL;
     bool is_mixed = false;
-    for (size_t i = 0; in->heap && i < vms_heap_input_count(in->heap->heap); i++) {
-        const struct vms_heap_origin *input = vms_heap_input(in->heap->heap, i);
-        bool fits = input->runtime == in->stream->runtime;
-        if (fits && input->pid && input->pid == in->stream->pid &&
-            share_folder(input->input, in->stream->log))
-            return is_worker(in) ? NULL : input;
+    for (size_t i = 0; i < vms_heap_input_count(heap); i++) {
+        const struct vms_heap_origin *input = vms_heap_input(heap, i);
+        bool fits = input->runtime == stream->runtime;
+        if (fits && input->pid && input->pid == stream->pid && share_folder(input->input, stream->log))
+            return is_worker(timeline, stream, clues) ? NULL : input;
         is_mixed |= !fits && !input->process;
         unnamed = fits && !input->process && !input->pid ? input : unnamed;
     }
-    return unnamed && !is_mixed && !has_rival(in) ? unnamed : NULL;
+    return unnamed && !is_mixed && !has_rival(timeline, stream) ? unnamed : NULL;
 }
 
-static bool belongs(const struct vms_inquiry *in, const struct vms_culprit *suspect) {
-    return suspect->process == in->heap_input->process;
+const struct vms_heap_analysis *vms_heap_of_stream(const struct vms_inquiry *in,
+                                                   const struct vms_heap_analysis *all) {
+    const struct vms_heap_origin *input =
+        all ? input_of(all->heap, in->timeline, in->stream, &in->clues) : NULL;
+    return input ? vms_heap_process_of(all, input) : NULL;
+}
+
+static bool shows_running_out(const struct vms_stream *stream) {
+    for (size_t i = stream->events.count; i-- > 0;)
+        if (stream->events.items[i].flags & VMS_OUT_OF_MEMORY)
+            return true;
+    return false;
+}
+
+const enum vms_heap_end *vms_ends_in_logs(const struct vms_heap *heap, const struct vms_timeline *timeline,
+                                          struct vms_arena *arena) {
+    enum vms_heap_end *ends = VMS_NEW(arena, enum vms_heap_end, vms_heap_input_count(heap) + 1);
+    for (size_t i = 0; ends && i < timeline->streams.count; i++) {
+        const struct vms_stream *stream = timeline->streams.items[i];
+        struct vms_stats stats;
+        struct vms_clues clues;
+        if (!shows_running_out(stream))
+            continue;
+        if (!vms_stats_of(stream, arena, &stats))
+            return NULL;
+        vms_clues_of(&stats, (struct vms_goal){0}, &clues);
+        const struct vms_heap_origin *input = input_of(heap, timeline, stream, &clues);
+        for (size_t k = 0; input && k < vms_heap_input_count(heap); k++)
+            if (vms_heap_same_process(vms_heap_input(heap, k), input))
+                ends[k] = vms_heap_ran_out(&clues) ? VMS_LOG_SHOWS_FULL_HEAP : VMS_LOG_SHOWS_OTHER_END;
+    }
+    return ends;
 }
 
 enum where {
@@ -71,30 +105,27 @@ enum where {
 static bool take_culprits(const struct vms_inquiry *in, const struct vms_suspects *list, enum where where,
                           struct vms_finding *finding) {
     struct vms_culprit *culprits = VMS_NEW(in->arena, struct vms_culprit, MOST_CULPRITS);
-    size_t count = 0, rank = 0;
+    size_t count = 0;
     for (size_t i = 0; culprits && i < list->count && count < MOST_CULPRITS; i++) {
         const struct vms_culprit *suspect = &list->items[i];
-        if (!belongs(in, suspect))
-            continue;
         enum where lies = vms_is_mostly_off_heap(suspect) ? OUTSIDE_HEAP : IN_HEAP;
         if (where == IN_LARGE_OBJECTS && suspect->objects > 0 &&
             suspect->bytes / suspect->objects >= LEAST_LARGE_BYTES)
             lies = IN_LARGE_OBJECTS;
-        bool matters = suspect->share >= LEAST_SHARE || (rank == 0 && list != &in->heap->retained);
+        bool matters = suspect->share >= LEAST_SHARE || (i == 0 && list != &in->heap->retained);
         if (matters && (!where || where == lies) && (suspect->function || suspect->held_by))
             culprits[count++] = *suspect;
-        rank++;
     }
     finding->culprits = count ? culprits : NULL;
     finding->culprit_count = count;
     return count;
 }
 
-/* The heap's own finding of the same growth, or NULL. */
-static const struct vms_finding *growth_in_heap(const struct vms_inquiry *in, enum vms_topic topic) {
+/* The heap's own finding of the topic, or NULL. */
+static const struct vms_finding *found_in_heap(const struct vms_inquiry *in, enum vms_topic topic) {
     for (size_t i = 0; i < in->heap->findings.count; i++) {
         const struct vms_finding *found = &in->heap->findings.items[i];
-        if (found->topic == topic && found->culprit_count && belongs(in, found->culprits))
+        if (found->topic == topic)
             return found;
     }
     return NULL;
@@ -126,7 +157,7 @@ static void adopt(const struct vms_inquiry *in, const struct vms_finding *growth
 static bool blame_growth(const struct vms_inquiry *in, struct vms_finding *finding, bool was_found) {
     enum vms_topic topic = finding->topic;
     enum where where = topic == VMS_OFF_HEAP_GROWTH ? OUTSIDE_HEAP : IN_HEAP;
-    const struct vms_finding *growth = growth_in_heap(in, topic);
+    const struct vms_finding *growth = found_in_heap(in, topic);
     if (!growth) {
         /* What is large is the best guess only if the inputs cannot show what grew. */
         if (was_found && topic != VMS_CLASS_LEAK && !take_culprits(in, &in->heap->growing, where, finding) &&
@@ -159,13 +190,41 @@ static void blame_death(const struct vms_inquiry *in, struct vms_finding *findin
         take_culprits(in, &in->heap->retained, where, finding);
 }
 
+/* A JVM's GC log leaves its OutOfMemoryError out, and the dump that it wrote then does not. */
+static bool adopt_death(const struct vms_inquiry *in, struct vms_finding *finding) {
+    if (in->heap->end != VMS_DUMPED_AT_END)
+        return false;
+    finding->severity = VMS_CRITICAL;
+    finding->weight = 1;
+    finding->headline = "The process ran out of memory.";
+    VMS_TELL(in, finding,
+             "Out of memory: the log does not show it, but the heap was dumped for that reason.");
+    const struct vms_finding *own = found_in_heap(in, VMS_RAN_OUT);
+    if (own) {
+        VMS_TELL(in, finding, " %s", own->message);
+        finding->advice = own->advice;
+        finding->culprits = own->culprits;
+        finding->culprit_count = own->culprit_count;
+        finding->tells_of_culprit = true;
+    } else if (vms_blame(in, finding, VMS_LEAK)) {
+        finding->situation = VMS_AFTER_LEAK;
+        finding->headline = "The process ran out of memory, probably from a leak.";
+    } else {
+        take_culprits(in, &in->heap->growing, ANYWHERE, finding);
+        vms_advice_add(&finding->advice, vms_heap_remedy(in->heap->growing.items), in->arena);
+    }
+    return true;
+}
+
 bool vms_blame_code(const struct vms_inquiry *in, struct vms_finding *finding, bool was_found) {
     enum vms_topic topic = finding->topic;
-    if (!in->heap_input)
+    if (!in->heap)
         return was_found;
     if (topic == VMS_LEAK || topic == VMS_OFF_HEAP_GROWTH || topic == VMS_CLASS_LEAK)
         return blame_growth(in, finding, was_found);
-    if (was_found && topic == VMS_RAN_OUT)
+    if (!was_found && topic == VMS_RAN_OUT)
+        return adopt_death(in, finding);
+    if (topic == VMS_RAN_OUT)
         blame_death(in, finding);
     if (was_found && (topic == VMS_HIGH_OVERHEAD || topic == VMS_YOUNG_TOO_SMALL))
         take_culprits(in, &in->heap->allocated, ANYWHERE, finding);
@@ -175,6 +234,6 @@ bool vms_blame_code(const struct vms_inquiry *in, struct vms_finding *finding, b
 }
 
 bool vms_dumps_show_no_leak(const struct vms_inquiry *in) {
-    return in->heap_input && in->heap_input->pid && in->heap->basis == VMS_GROWTH_BY_SERIES &&
+    return in->heap && in->heap->origin->pid && in->heap->basis == VMS_GROWTH_BY_SERIES &&
            in->heap->verdict.outcome == VMS_HEALTHY && !in->heap->settled.count;
 }

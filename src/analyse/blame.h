@@ -4,13 +4,19 @@
 
 #include "analyse/rules/rule.h"
 
-/* One of the profiles and dumps that were taken of the stream's heap; NULL if there are none, or if they
+/* The part of `all`, which may be NULL, that is of the stream's process. NULL if there is none, or if it
  * might as well be another stream's. `in` needs its clues. */
-const struct vms_heap_origin *vms_heap_input_of(const struct vms_inquiry *in);
+const struct vms_heap_analysis *vms_heap_of_stream(const struct vms_inquiry *in,
+                                                   const struct vms_heap_analysis *all);
+
+/* For each of the heap's inputs, whether its process's log shows it running out of memory. NULL when vmscope
+ * itself is out of memory. */
+const enum vms_heap_end *vms_ends_in_logs(const struct vms_heap *heap, const struct vms_timeline *timeline,
+                                          struct vms_arena *arena);
 
 /* Call it after the topic's rule, whether or not that `was_found` something. It gives the finding its
- * culprits; and growth that dumps show is a finding even if the log was too short to see it. Returns whether
- * there is a finding. */
+ * culprits; and growth or a death that dumps show is a finding even if the log does not show it. Returns
+ * whether there is a finding. */
 bool vms_blame_code(const struct vms_inquiry *in, struct vms_finding *finding, bool was_found);
 
 /* Whether `vmscope run` recorded the stream's heap three times, and nothing in it grew. */

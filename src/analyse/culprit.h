@@ -5,6 +5,8 @@
 
 #include "code/code.h"
 
+struct vms_heap_origin;
+
 /* The usual ways of holding too much. */
 enum vms_hold_shape {
     VMS_NO_SHAPE,
@@ -64,9 +66,10 @@ struct vms_culprit {
     int64_t bytes, objects;
     double share; /* Of all such bytes in its process. */
     const char *type;
-    const char *process;       /* If the inputs tell of several. */
-    enum vms_owner owner;      /* Of `function`. */
-    struct vms_site caller;    /* The program's nearest frame, if `function` is a dependency's. */
+    const struct vms_heap_origin *origin; /* One of the inputs of its process. */
+    const char *process;                  /* If the inputs tell of several. */
+    enum vms_owner owner;                 /* Of `function`. */
+    struct vms_site caller;               /* The program's nearest frame, if `function` is a dependency's. */
     bool is_site_inferred;     /* A profile's site was matched to a dump's holder by their sizes. */
     const char *held_by;       /* "settings._events.reloaded (Array)" */
     const char *holder_script; /* Where the variable that starts that path is declared. */

@@ -75,8 +75,7 @@ bool vms_diagnose(const struct vms_timeline *timeline, const struct vms_stats *a
     memset(in.found, 0, sizeof in.found);
     vms_clues_of(in.stats, goal, &in.clues);
     in.growth = vms_growth_of(in.stats, &in.clues);
-    in.heap = heap;
-    in.heap_input = vms_heap_input_of(&in);
+    in.heap = vms_heap_of_stream(&in, heap);
 
     struct vms_finding drafts[VMS_COUNT(rules)], *order[VMS_COUNT(rules)] = {0};
     size_t count = 0;

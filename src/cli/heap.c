@@ -17,7 +17,7 @@ static const struct vms_option option_strings = {
     .name = "strings", .help = "show the start of dumped strings and keys, which may be secrets"};
 
 static void complain_of_nothing_read(const struct vms_models *models, unsigned wanted, const char *name) {
-    if (models->seen & wanted)
+    if (models->seen & wanted & VMS_HEAP)
         vms_say("there are no objects or allocation samples to be had from %s", name);
     else if (models->seen & VMS_HEAP_GRAPH)
         vms_say("a heap dump has no call stacks; read %s with 'vmscope heap'", name);
@@ -97,12 +97,14 @@ static bool read_suspect_number(const struct vms_arguments *arguments, int64_t *
     return false;
 }
 
+/* A log beside the dumps may show that the process went on to run out of memory. */
 static int run(const struct vms_arguments *arguments) {
     struct vms_models models = {0};
     struct vms_heap_analysis analysis = {0};
     int64_t suspect;
     bool done = read_suspect_number(arguments, &suspect) && vms_check_source_root(arguments) &&
-                vms_heap_read(arguments, VMS_HEAP, vms_argument(arguments, &option_strings), &models) &&
+                vms_heap_read(arguments, VMS_HEAP | VMS_TIMELINE, vms_argument(arguments, &option_strings),
+                              &models) &&
                 study(arguments, &models, &analysis) && render(arguments, &analysis, suspect);
     vms_heap_analysis_free(&analysis);
     vms_models_free(&models);

@@ -1,5 +1,6 @@
 #include "cli/study.h"
 
+#include "analyse/blame.h"
 #include "base/limits.h"
 #include "cli/terminal.h"
 #include "code/changes.h"
@@ -20,21 +21,31 @@ static void show_step(void *context, const char *step, const struct vms_heap_gra
         vms_show_progress(text);
 }
 
-static void find_stores(struct vms_code *code, struct vms_sources sources, const struct vms_suspects *list) {
-    for (struct vms_culprit *suspect = list->items; suspect && suspect < list->items + list->count; suspect++)
-        if (suspect->store_name)
-            suspect->store = vms_find_store(code, sources, suspect->store_script, suspect->store_name);
+static void find_stores(struct vms_code *code, struct vms_sources sources,
+                        const struct vms_heap_analysis *analysis) {
+    const struct vms_suspects *lists[] = {&analysis->growing, &analysis->creeping, &analysis->settled,
+                                          &analysis->passing, &analysis->retained};
+    for (size_t i = 0; i < VMS_COUNT(lists); i++)
+        for (size_t k = 0; k < lists[i]->count; k++) {
+            struct vms_culprit *suspect = &lists[i]->items[k];
+            if (suspect->store_name)
+                suspect->store = vms_find_store(code, sources, suspect->store_script, suspect->store_name);
+        }
 }
 
 bool vms_heap_study(struct vms_models *models, const char *source_root, struct vms_heap_analysis *analysis) {
     *analysis = (struct vms_heap_analysis){0};
     struct vms_sources sources = vms_sources_of_heap(&models->heap, source_root);
-    bool ok = vms_find_heap_sources(&models->heap, &models->code, sources) &&
-              vms_heap_analyse(&models->heap, &(struct vms_heap_progress){.report = show_step}, analysis);
-    const struct vms_suspects *lists[] = {&analysis->growing, &analysis->creeping, &analysis->settled,
-                                          &analysis->passing, &analysis->retained};
-    for (size_t i = 0; ok && i < VMS_COUNT(lists); i++)
-        find_stores(&models->code, sources, lists[i]);
+    struct vms_arena scratch = {0};
+    const enum vms_heap_end *ends = vms_ends_in_logs(&models->heap, &models->timeline, &scratch);
+    bool ok =
+        ends && vms_find_heap_sources(&models->heap, &models->code, sources) &&
+        vms_heap_analyse(&models->heap, ends, &(struct vms_heap_progress){.report = show_step}, analysis);
+    vms_arena_free(&scratch);
+    if (ok)
+        find_stores(&models->code, sources, analysis);
+    for (size_t i = 0; ok && analysis->several && i < analysis->process_count; i++)
+        find_stores(&models->code, sources, &analysis->several[i]);
     const char *changes = vms_code_describe_changes(&models->code, &analysis->arena);
     if (changes)
         vms_heap_warn(&models->heap, "%s", changes);

@@ -56,7 +56,7 @@ static void study(const struct vms_models *models) {
     for (size_t i = 0; i < models->heap.profiles.count; i++)
         for (size_t j = 0; j < models->heap.profiles.items[i]->samples.count; j++)
             check_sample(&models->heap.profiles.items[i]->samples.items[j]);
-    bool has_heap = vms_heap_analyse(&models->heap, NULL, &heap) && !vms_heap_is_empty(&models->heap);
+    bool has_heap = vms_heap_analyse(&models->heap, NULL, NULL, &heap) && !vms_heap_is_empty(&models->heap);
     if (has_heap)
         show(&heap);
     if (models->timeline.streams.count)

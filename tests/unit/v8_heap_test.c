@@ -7,7 +7,7 @@ static const char *const snapshot = "v8-heap/small.heapsnapshot";
 static void assert_orders_are_blamed(const struct vms_models *models) {
     struct vms_heap_analysis analysis;
     assert_int_equal(models->heap.warning_count, 0);
-    assert_true(vms_heap_analyse(&models->heap, NULL, &analysis));
+    assert_true(vms_heap_analyse(&models->heap, NULL, NULL, &analysis));
     /* All but the object that only a weak edge leads to. */
     assert_int_equal(analysis.live_bytes, 64 + 56 + 128 + 48 + 8000 + 40000 + 30000);
     const struct vms_culprit *largest = analysis.retained.items;
@@ -48,7 +48,7 @@ static void a_file_cut_anywhere_says_so_and_gives_no_all_clear(void **state) {
             for (size_t first = 0; first < 2; first++) {
                 read_files(&models, both + first, 2 - first, SIZE_MAX);
                 assert_int_equal(models.heap.warning_count, 1);
-                assert_true(vms_heap_analyse(&models.heap, NULL, &analysis));
+                assert_true(vms_heap_analyse(&models.heap, NULL, NULL, &analysis));
                 assert_int_equal(analysis.verdict.outcome, VMS_CANNOT_TELL);
                 vms_heap_analysis_free(&analysis);
                 vms_models_free(&models);
@@ -93,7 +93,7 @@ static void a_site_is_the_innermost_code_that_is_not_the_runtimes(void **state) 
     struct vms_models models;
     struct vms_heap_analysis analysis;
     read_named(&models, "v8-heap/small.heapprofile");
-    assert_true(vms_heap_analyse(&models.heap, NULL, &analysis));
+    assert_true(vms_heap_analyse(&models.heap, NULL, NULL, &analysis));
     const struct vms_culprit *sites = analysis.retained.items;
     assert_int_equal(analysis.retained.count, 2);
     assert_int_equal(sites[0].owner, VMS_OF_DEPENDENCY);

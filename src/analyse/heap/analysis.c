@@ -24,10 +24,9 @@ struct process {
 };
 
 /* Keeps the list in order, and short. */
-static void add_suspect(struct process *process, struct vms_suspects *list, struct vms_culprit suspect) {
-    suspect.process = process->origin->process;
+static void insert(struct vms_suspects *list, struct vms_culprit suspect, struct vms_arena *arena) {
     if (!VMS_RESERVE(*list, 1)) {
-        process->analysis->arena.failed = true;
+        arena->failed = true;
         return;
     }
     size_t at = list->count;
@@ -35,6 +34,12 @@ static void add_suspect(struct process *process, struct vms_suspects *list, stru
         list->items[at] = list->items[at - 1];
     list->items[at] = suspect;
     list->count += list->count < VMS_MOST_SUSPECTS;
+}
+
+static void add_suspect(struct process *process, struct vms_suspects *list, struct vms_culprit suspect) {
+    suspect.origin = process->origin;
+    suspect.process = process->origin->process;
+    insert(list, suspect, &process->analysis->arena);
 }
 
 /* The type that a site makes most of is named only if that is most of what it makes. */
@@ -97,7 +102,7 @@ static enum vms_course course_with_samples(const struct process *process, size_t
     if (site && site->course == VMS_SETTLED)
         return VMS_SETTLED;
     bool may_pass = holder->objects >= LEAST_PASSING_OBJECTS && holder->shape != VMS_HELD_AS_BACKLOG &&
-                    !process->analysis->ran_out;
+                    process->analysis->end != VMS_DUMPED_AT_END;
     return may_pass && is_work_in_hand(&process->profiles, holder) ? VMS_PASSING : course;
 }
 
@@ -141,11 +146,6 @@ static void add_grown_sites(struct process *process, const struct vms_site_total
     }
 }
 
-static void add_to(int64_t *sum, int64_t bytes) {
-    if (vms_known(bytes) && __builtin_add_overflow(vms_or(*sum, 0), bytes, sum))
-        *sum = INT64_MAX;
-}
-
 /* Dumps are exact, so where they can tell what grew, profiles only say who made it. */
 static void conclude(struct process *process) {
     struct vms_heap_analysis *analysis = process->analysis;
@@ -163,17 +163,14 @@ static void conclude(struct process *process) {
         add_sites(process, &analysis->retained, &profiles->live, profiles->is_thin ? LEAST_THIN_SAMPLES : 0);
     add_sites(process, &analysis->allocated, &profiles->allocated, 0);
 
-    enum vms_growth_basis basis = dumps->basis ? dumps->basis : profiles->basis;
-    analysis->basis = basis > analysis->basis ? basis : analysis->basis;
+    analysis->basis = dumps->basis ? dumps->basis : profiles->basis;
     bool knows_live = profiles->live.count && !profiles->is_thin;
-    analysis->uncompared_processes +=
-        basis < VMS_GROWTH_BY_TWO && (vms_known(dumps->live_bytes) || profiles->live.count);
-    add_to(&analysis->live_bytes,
-           vms_or(dumps->live_bytes, knows_live ? profiles->live.total_bytes : VMS_ABSENT));
-    add_to(&analysis->allocated_bytes,
-           profiles->allocated.count ? profiles->allocated.total_bytes : VMS_ABSENT);
-    add_to(&analysis->grown_bytes, vms_or(dumps->grown_bytes, profiles->grown_bytes));
-    add_to(&analysis->engine_grown_bytes, dumps->engine_grown_bytes);
+    analysis->uncompared_processes =
+        analysis->basis < VMS_GROWTH_BY_TWO && (vms_known(dumps->live_bytes) || profiles->live.count);
+    analysis->live_bytes = vms_or(dumps->live_bytes, knows_live ? profiles->live.total_bytes : VMS_ABSENT);
+    analysis->allocated_bytes = profiles->allocated.count ? profiles->allocated.total_bytes : VMS_ABSENT;
+    analysis->grown_bytes = vms_or(dumps->grown_bytes, profiles->grown_bytes);
+    analysis->engine_grown_bytes = dumps->engine_grown_bytes;
 }
 
 /* A partial dump is used only if there is no whole one. */
@@ -187,11 +184,12 @@ static void study_dumps(struct process *process, const struct vms_heap_progress 
         if (vms_heap_same_process(&heap->graphs.items[i]->origin, process->origin) &&
             !(last = heap->graphs.items[i])->origin.is_partial)
             whole[count++] = last;
-    process->analysis->has_whole_dump |= count > 0;
+    process->analysis->has_whole_dump = count > 0;
     if (!last)
         return;
-    process->analysis->ran_out |= last->ran_out;
-    process->analysis->has_rough_dump |= last->is_rough;
+    if (last->ran_out)
+        process->analysis->end = VMS_DUMPED_AT_END;
+    process->analysis->has_rough_dump = last->is_rough;
     vms_study_dumps(count ? whole : &last, count ? count : 1, progress, &process->dumps,
                     &process->analysis->arena);
 }
@@ -208,36 +206,101 @@ static void study_profiles(struct process *process) {
         vms_study_profiles(own, count, &process->profiles, &process->analysis->arena);
 }
 
-bool vms_heap_analyse(const struct vms_heap *heap, const struct vms_heap_progress *progress,
-                      struct vms_heap_analysis *analysis) {
-    *analysis = (struct vms_heap_analysis){.heap = heap,
-                                           .allocated_bytes = VMS_ABSENT,
-                                           .live_bytes = VMS_ABSENT,
-                                           .grown_bytes = VMS_ABSENT,
-                                           .engine_grown_bytes = VMS_ABSENT};
+static struct vms_heap_analysis empty_analysis(const struct vms_heap *heap, size_t process_count) {
+    return (struct vms_heap_analysis){.heap = heap,
+                                      .process_count = process_count,
+                                      .allocated_bytes = VMS_ABSENT,
+                                      .live_bytes = VMS_ABSENT,
+                                      .grown_bytes = VMS_ABSENT,
+                                      .engine_grown_bytes = VMS_ABSENT};
+}
+
+static void analyse_process(const struct vms_heap *heap, size_t input, const enum vms_heap_end *ends,
+                            const struct vms_heap_progress *progress, struct vms_heap_analysis *analysis) {
+    *analysis = empty_analysis(heap, 1);
+    analysis->origin = vms_heap_input(heap, input);
+    analysis->end = ends ? ends[input] : VMS_END_NOT_SEEN;
+    struct process process = {
+        .origin = analysis->origin,
+        .analysis = analysis,
+        .dumps = {.live_bytes = VMS_ABSENT, .grown_bytes = VMS_ABSENT, .engine_grown_bytes = VMS_ABSENT},
+        .profiles.grown_bytes = VMS_ABSENT};
+    study_dumps(&process, progress);
+    study_profiles(&process);
+    if (!analysis->arena.failed)
+        conclude(&process);
+    vms_sites_free(&process.profiles.allocated);
+    vms_sites_free(&process.profiles.live);
+    vms_add_heap_findings(analysis);
+}
+
+static void add_to(int64_t *sum, int64_t bytes) {
+    if (vms_known(bytes) && __builtin_add_overflow(vms_or(*sum, 0), bytes, sum))
+        *sum = INT64_MAX;
+}
+
+static void add_list(struct vms_suspects *list, const struct vms_suspects *more, struct vms_arena *arena) {
+    for (size_t i = 0; i < more->count; i++)
+        insert(list, more->items[i], arena);
+}
+
+static void add_process(struct vms_heap_analysis *all, const struct vms_heap_analysis *one) {
+    add_list(&all->allocated, &one->allocated, &all->arena);
+    add_list(&all->retained, &one->retained, &all->arena);
+    add_list(&all->growing, &one->growing, &all->arena);
+    add_list(&all->settled, &one->settled, &all->arena);
+    add_list(&all->creeping, &one->creeping, &all->arena);
+    add_list(&all->passing, &one->passing, &all->arena);
+    add_to(&all->live_bytes, one->live_bytes);
+    add_to(&all->allocated_bytes, one->allocated_bytes);
+    add_to(&all->grown_bytes, one->grown_bytes);
+    add_to(&all->engine_grown_bytes, one->engine_grown_bytes);
+    all->basis = one->basis > all->basis ? one->basis : all->basis;
+    all->end = one->end > all->end ? one->end : all->end;
+    all->has_whole_dump |= one->has_whole_dump;
+    all->has_rough_dump |= one->has_rough_dump;
+    all->uncompared_processes += one->uncompared_processes;
+    all->arena.failed |= one->arena.failed;
+}
+
+static bool is_first_of_process(const struct vms_heap *heap, size_t input) {
+    size_t first = 0;
+    while (!vms_heap_same_process(vms_heap_input(heap, first), vms_heap_input(heap, input)))
+        first++;
+    return first == input;
+}
+
+bool vms_heap_analyse(const struct vms_heap *heap, const enum vms_heap_end *ends,
+                      const struct vms_heap_progress *progress, struct vms_heap_analysis *analysis) {
+    size_t count = 0;
+    for (size_t i = 0; i < vms_heap_input_count(heap); i++)
+        count += is_first_of_process(heap, i);
+    if (count == 1) {
+        analyse_process(heap, 0, ends, progress, analysis);
+        return !analysis->arena.failed;
+    }
+    *analysis = empty_analysis(heap, 0);
+    analysis->several = VMS_NEW(&analysis->arena, struct vms_heap_analysis, count + 1);
     for (size_t i = 0; i < vms_heap_input_count(heap) && !analysis->arena.failed; i++) {
-        size_t first = 0;
-        while (!vms_heap_same_process(vms_heap_input(heap, first), vms_heap_input(heap, i)))
-            first++;
-        if (first < i)
+        if (!is_first_of_process(heap, i))
             continue;
-        struct process process = {
-            .origin = vms_heap_input(heap, i),
-            .analysis = analysis,
-            .dumps = {.live_bytes = VMS_ABSENT, .grown_bytes = VMS_ABSENT, .engine_grown_bytes = VMS_ABSENT},
-            .profiles.grown_bytes = VMS_ABSENT};
-        study_dumps(&process, progress);
-        study_profiles(&process);
-        if (!analysis->arena.failed)
-            conclude(&process);
-        vms_sites_free(&process.profiles.allocated);
-        vms_sites_free(&process.profiles.live);
+        struct vms_heap_analysis *one = &analysis->several[analysis->process_count++];
+        analyse_process(heap, i, ends, progress, one);
+        add_process(analysis, one);
     }
     vms_add_heap_findings(analysis);
     return !analysis->arena.failed;
 }
 
-void vms_heap_analysis_free(struct vms_heap_analysis *analysis) {
+const struct vms_heap_analysis *vms_heap_process_of(const struct vms_heap_analysis *analysis,
+                                                    const struct vms_heap_origin *input) {
+    size_t index = 0;
+    while (!vms_heap_same_process(vms_heap_process(analysis, index)->origin, input))
+        index++;
+    return vms_heap_process(analysis, index);
+}
+
+static void free_own(struct vms_heap_analysis *analysis) {
     free(analysis->allocated.items);
     free(analysis->retained.items);
     free(analysis->growing.items);
@@ -246,5 +309,11 @@ void vms_heap_analysis_free(struct vms_heap_analysis *analysis) {
     free(analysis->passing.items);
     free(analysis->findings.items);
     vms_arena_free(&analysis->arena);
+}
+
+void vms_heap_analysis_free(struct vms_heap_analysis *analysis) {
+    for (size_t i = 0; analysis->several && i < analysis->process_count; i++)
+        free_own(&analysis->several[i]);
+    free_own(analysis);
     *analysis = (struct vms_heap_analysis){0};
 }

@@ -19,9 +19,21 @@ enum vms_growth_basis {
     VMS_GROWTH_BY_SERIES, /* Three or more inputs. */
 };
 
-/* Sizes are summed over processes, and are absent where no input gives them. */
+/* How a process is known to have run out of memory, from the least that it says of the heap to the most. */
+enum vms_heap_end {
+    VMS_END_NOT_SEEN,
+    VMS_LOG_SHOWS_OTHER_END, /* Not by a full heap: the kernel killed it, say. */
+    VMS_LOG_SHOWS_FULL_HEAP, /* At some time after the heap was last recorded. */
+    VMS_DUMPED_AT_END,       /* Its last dump was written because it ran out. */
+};
+
+/* Of one process, or of several together. Sizes are then summed, and `basis` and `end` are the greatest of
+ * theirs. A size is absent where no input gives it. */
 struct vms_heap_analysis {
     const struct vms_heap *heap;
+    const struct vms_heap_origin *origin; /* One of the inputs of its process; NULL if it is of several. */
+    struct vms_heap_analysis *several;    /* See vms_heap_process. */
+    size_t process_count;
     struct vms_suspects allocated, retained, growing;
     struct vms_suspects settled; /* Grew at first and then stopped: a warm-up. */
     struct vms_suspects
@@ -32,7 +44,7 @@ struct vms_heap_analysis {
     int64_t grown_bytes;        /* From the first input to the last; may be negative. */
     int64_t engine_grown_bytes; /* Of that, in the engine's compiled code and the like. */
     bool has_whole_dump;
-    bool ran_out;                /* By the last dump of some process. */
+    enum vms_heap_end end;
     bool has_rough_dump;         /* Whose sizes are too low. */
     size_t uncompared_processes; /* Their live memory is known at one moment only. */
     struct vms_verdict verdict;
@@ -47,9 +59,18 @@ struct vms_heap_progress {
 };
 
 /* The heap must be settled, and outlive the analysis. For source lines, call vms_find_heap_sources
- * (read/sources.h) first. `progress` may be NULL. False when out of memory; free the analysis either way. */
-bool vms_heap_analyse(const struct vms_heap *heap, const struct vms_heap_progress *progress,
-                      struct vms_heap_analysis *analysis);
+ * (read/sources.h) first. `ends` has what logs show of each input's process (vms_ends_in_logs). It and
+ * `progress` may be NULL. False when out of memory; free the analysis either way. */
+bool vms_heap_analyse(const struct vms_heap *heap, const enum vms_heap_end *ends,
+                      const struct vms_heap_progress *progress, struct vms_heap_analysis *analysis);
+
+/* The analysis of one process alone, by its number or by one of its inputs. */
+static inline const struct vms_heap_analysis *vms_heap_process(const struct vms_heap_analysis *analysis,
+                                                               size_t index) {
+    return analysis->several ? &analysis->several[index] : analysis;
+}
+const struct vms_heap_analysis *vms_heap_process_of(const struct vms_heap_analysis *analysis,
+                                                    const struct vms_heap_origin *input);
 
 void vms_heap_analysis_free(struct vms_heap_analysis *analysis);
 

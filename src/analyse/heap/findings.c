@@ -62,21 +62,21 @@ static const char *amount_of(const struct vms_culprit *suspect, struct vms_arena
 
 static const char *growth_message(struct vms_heap_analysis *analysis, const struct vms_culprit *suspect) {
     struct vms_arena *arena = &analysis->arena;
+    const struct vms_heap_analysis *own = vms_heap_process_of(analysis, suspect->origin);
     const char *amount = amount_of(suspect, arena);
-    if (analysis->basis == VMS_GROWTH_BY_AGES && !vms_known(analysis->live_bytes))
+    if (own->basis == VMS_GROWTH_BY_AGES && !vms_known(own->live_bytes))
         return vms_arena_printf(arena, "Sampled objects%s%s, made all through the run, are still alive.",
                                 suspect->type ? " of type " : "", suspect->type ? suspect->type : "");
-    if (analysis->basis == VMS_GROWTH_BY_AGES)
+    if (own->basis == VMS_GROWTH_BY_AGES)
         return vms_arena_printf(arena, "Objects made all through the run are still alive: %s.", amount);
-    if (suspect != analysis->growing.items ||
-        analysis->grown_bytes < suspect->bytes / 10 * LEAST_TENTHS_OF_GAIN)
+    if (suspect != analysis->growing.items || own->grown_bytes < suspect->bytes / 10 * LEAST_TENTHS_OF_GAIN)
         return vms_arena_printf(arena, "%s gained %s.",
                                 suspect == analysis->growing.items ? "One place" : "Another place", amount);
     if (suspect->objects)
         amount = vms_arena_printf(arena, "%s%s", objects_of(suspect, arena), where_it_lies(suspect));
-    return vms_arena_printf(
-        arena, "Live memory rose %s, to %s. %s of that is %s.", vms_format_size(analysis->grown_bytes).text,
-        vms_format_size(analysis->live_bytes).text, vms_format_share(suspect->share).text, amount);
+    return vms_arena_printf(arena, "Live memory rose %s, to %s. %s of that is %s.",
+                            vms_format_size(own->grown_bytes).text, vms_format_size(own->live_bytes).text,
+                            vms_format_share(suspect->share).text, amount);
 }
 
 static void add_growth(struct vms_heap_analysis *analysis) {
@@ -95,24 +95,32 @@ static void add_growth(struct vms_heap_analysis *analysis) {
             add(analysis, topic, VMS_WARNING, suspect, growth_message(analysis, suspect),
                 vms_heap_remedy(suspect));
     }
+    enum vms_growth_basis basis = vms_heap_process_of(analysis, analysis->growing.items->origin)->basis;
     analysis->verdict = (struct vms_verdict){
-        VMS_PROBLEM, analysis->basis == VMS_GROWTH_BY_SERIES ? "Memory is leaking." : "Memory is growing.",
-        doubts[analysis->basis]};
+        VMS_PROBLEM, basis == VMS_GROWTH_BY_SERIES ? "Memory is leaking." : "Memory is growing.",
+        doubts[basis]};
 }
 
-static bool omits_workers(const struct vms_heap *heap) {
+static bool covers(const struct vms_heap_analysis *analysis, const struct vms_heap_origin *input) {
+    return !analysis->origin || vms_heap_same_process(analysis->origin, input);
+}
+
+static bool omits_workers(const struct vms_heap_analysis *analysis) {
+    const struct vms_heap *heap = analysis->heap;
     bool omits = false;
     for (size_t i = 0; i < vms_heap_input_count(heap); i++)
-        omits |= vms_heap_input(heap, i)->omits_workers;
+        omits |= vms_heap_input(heap, i)->omits_workers && covers(analysis, vms_heap_input(heap, i));
     return omits;
 }
 
 /* `vmscope run` chose the moments, and they may all have come after the load had ended. */
-static const char *span_of_rounds(const struct vms_heap *heap, struct vms_arena *arena) {
+static const char *span_of_rounds(const struct vms_heap_analysis *analysis, struct vms_arena *arena) {
+    const struct vms_heap *heap = analysis->heap;
     int64_t first_ns = INT64_MAX, last_ns = 0;
     for (size_t i = 0; i < heap->profiles.count; i++) {
         const struct vms_heap_profile *profile = heap->profiles.items[i];
-        if (profile->origin.pid && profile->has_live && vms_known(profile->duration_ns)) {
+        if (profile->origin.pid && profile->has_live && vms_known(profile->duration_ns) &&
+            covers(analysis, &profile->origin)) {
             first_ns = vms_min(first_ns, profile->duration_ns);
             last_ns = vms_max(last_ns, profile->duration_ns);
         }
@@ -160,7 +168,7 @@ static void add_no_growth(struct vms_heap_analysis *analysis) {
             vms_format_size(vms_or(analysis->live_bytes, 0) - vms_or(analysis->grown_bytes, 0)).text,
             vms_format_size(analysis->live_bytes).text,
             analysis->settled.count ? "went on to gain" : "gained", vms_format_size(least).text,
-            span_of_rounds(analysis->heap, arena), limits)};
+            span_of_rounds(analysis, arena), limits)};
     if (analysis->settled.count)
         add_settled(analysis);
     if (analysis->uncompared_processes) {
@@ -169,7 +177,7 @@ static void add_no_growth(struct vms_heap_analysis *analysis) {
             arena, "Nothing is growing where heaps could be compared, but %zu %s recorded only once.",
             analysis->uncompared_processes,
             analysis->uncompared_processes == 1 ? "process was" : "processes were");
-    } else if (omits_workers(analysis->heap)) {
+    } else if (omits_workers(analysis)) {
         analysis->verdict.outcome = VMS_CANNOT_TELL;
         analysis->verdict.headline =
             "Nothing is growing in the main thread, but its workers were not recorded.";
@@ -216,16 +224,16 @@ static void add_passing(struct vms_heap_analysis *analysis) {
 
 static const struct vms_culprit *notable_holder(const struct vms_heap_analysis *analysis) {
     const struct vms_culprit *largest = analysis->retained.items;
-    return analysis->retained.count && vms_known(analysis->live_bytes) && largest->share >= NOTABLE_SHARE &&
-                   largest->bytes >= VMS_MB
+    return analysis->retained.count && largest->share >= NOTABLE_SHARE && largest->bytes >= VMS_MB &&
+                   vms_known(vms_heap_process_of(analysis, largest->origin)->live_bytes)
                ? largest
                : NULL;
 }
 
 static const char *holder_message(struct vms_heap_analysis *analysis, const struct vms_culprit *holder) {
-    return vms_arena_printf(&analysis->arena, "Of %s alive, %s is %s.",
-                            vms_format_size(analysis->live_bytes).text, vms_format_share(holder->share).text,
-                            amount_of(holder, &analysis->arena));
+    int64_t live_bytes = vms_heap_process_of(analysis, holder->origin)->live_bytes;
+    return vms_arena_printf(&analysis->arena, "Of %s alive, %s is %s.", vms_format_size(live_bytes).text,
+                            vms_format_share(holder->share).text, amount_of(holder, &analysis->arena));
 }
 
 static void add_large_holder(struct vms_heap_analysis *analysis, const struct vms_culprit *holder) {
@@ -233,27 +241,53 @@ static void add_large_holder(struct vms_heap_analysis *analysis, const struct vm
     bool are_waiting = shape == VMS_HELD_AS_LISTENERS || shape == VMS_HELD_AS_TIMERS ||
                        shape == VMS_HELD_AS_PROMISES || shape == VMS_HELD_AS_THREADS;
     const char *doubt = are_waiting && holder->objects >= MANY_WAITING ? "So many are seldom meant."
-                                                                       : "It may be a healthy cache.";
+                        : vms_heap_process_of(analysis, holder->origin)->end
+                            ? "It may be part of why memory ran out."
+                            : "It may be a healthy cache.";
     add(analysis, VMS_LARGE_HOLDER, VMS_INFO, holder, holder_message(analysis, holder),
         vms_arena_printf(&analysis->arena, "%s %s If it should not be this large: %s", doubt, how_to_compare,
                          vms_heap_remedy(holder)));
 }
 
 /* What grew, if that is known, has been blamed already. */
-static void add_running_out(struct vms_heap_analysis *analysis) {
-    const struct vms_culprit *holder = analysis->growing.count ? NULL : notable_holder(analysis);
-    analysis->verdict = (struct vms_verdict){
-        VMS_PROBLEM, "The program ran out of memory.",
-        analysis->basis ? ""
-                        : "One dump shows what is large, not what grew. If what is alive is far below the "
-                          "heap's limit, the error's message says what ran out."};
+static void blame_end_of(const struct vms_heap_analysis *process, struct vms_heap_analysis *analysis) {
+    const struct vms_culprit *holder = notable_holder(process);
+    if (process->growing.count)
+        return;
     if (holder)
         add(analysis, VMS_RAN_OUT, VMS_CRITICAL, holder, holder_message(analysis, holder),
             vms_arena_printf(&analysis->arena, "%s If the program needs all of it, raise the heap's limit.",
                              vms_heap_remedy(holder)));
-    else if (!analysis->growing.count)
+    else if (process->end == VMS_DUMPED_AT_END)
         add(analysis, VMS_RAN_OUT, VMS_CRITICAL, NULL, "No one place holds much of the heap.",
             "Read the error's message and stack: one request may have been too large, or the limit too low.");
+    else
+        add(analysis, VMS_RAN_OUT, VMS_CRITICAL, NULL,
+            "No one place held much of the heap when it was recorded.",
+            "`vmscope summary` tells what the log shows of the end.");
+}
+
+static void add_running_out(struct vms_heap_analysis *analysis) {
+    const char *detail = "";
+    if (analysis->end != VMS_DUMPED_AT_END)
+        detail = "The log shows that. The heap was last recorded earlier, and may have changed since.";
+    else if (!analysis->basis)
+        detail = "One dump shows what is large, not what grew. If what is alive is far below the "
+                 "heap's limit, the error's message says what ran out.";
+    analysis->verdict = (struct vms_verdict){VMS_PROBLEM, "The program ran out of memory.", detail};
+    for (size_t i = 0; i < analysis->process_count; i++)
+        if (vms_heap_process(analysis, i)->end >= VMS_LOG_SHOWS_FULL_HEAP)
+            blame_end_of(vms_heap_process(analysis, i), analysis);
+}
+
+/* The heap may have had no part in it, so nothing there is blamed; but nor is it cleared. */
+static void tell_of_other_end(struct vms_heap_analysis *analysis) {
+    struct vms_verdict *verdict = &analysis->verdict;
+    if (verdict->outcome == VMS_PROBLEM)
+        return;
+    verdict->outcome = VMS_CANNOT_TELL;
+    verdict->headline = vms_arena_printf(
+        &analysis->arena, "%s But the program ran out of memory, and its log says how.", verdict->headline);
 }
 
 static void add_unseen_growth(struct vms_heap_analysis *analysis) {
@@ -300,9 +334,11 @@ static void add_no_leak(struct vms_heap_analysis *analysis) {
 void vms_add_heap_findings(struct vms_heap_analysis *analysis) {
     if (analysis->growing.count)
         add_growth(analysis);
-    if (analysis->ran_out)
+    if (analysis->end >= VMS_LOG_SHOWS_FULL_HEAP)
         add_running_out(analysis);
     else if (!analysis->growing.count)
         add_no_leak(analysis);
+    if (analysis->end == VMS_LOG_SHOWS_OTHER_END)
+        tell_of_other_end(analysis);
     add_allocation(analysis);
 }

@@ -43,9 +43,7 @@ struct vms_inquiry {
     int64_t whole_ns;
     struct vms_growth growth;
     const struct vms_finding *found[VMS_TOPIC_COUNT]; /* By the rules that have run; else NULL. */
-    /* The profiles and dumps that came with the logs, and one that is of this stream. Either may be NULL. */
-    const struct vms_heap_analysis *heap;
-    const struct vms_heap_origin *heap_input;
+    const struct vms_heap_analysis *heap;             /* Of its process's profiles and dumps; or NULL. */
     struct vms_clues clues;
 };
 

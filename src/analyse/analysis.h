@@ -2,15 +2,17 @@
 #ifndef VMS_ANALYSE_ANALYSIS_H
 #define VMS_ANALYSE_ANALYSIS_H
 
-#include "analyse/diagnosis.h"
+#include "analyse/doubts.h"
 
 struct vms_analysis {
     const struct vms_timeline *timeline;
     const struct vms_heap_analysis *heap; /* NULL unless profiles or dumps came with the logs. */
+    struct vms_goal goal;
     size_t stream_count, log_count;
     struct vms_stats *stats;         /* One for each stream, in the timeline's order. */
     struct vms_diagnosis *diagnoses; /* Likewise. */
     struct vms_diagnosis diagnosis;  /* Of all streams together. */
+    struct vms_doubts doubts;
 
     /* The program itself (see main_stream.h); NULL if there are no streams. */
     const struct vms_stats *main;

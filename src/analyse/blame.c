@@ -237,3 +237,7 @@ bool vms_dumps_show_no_leak(const struct vms_inquiry *in) {
     return in->heap && in->heap->origin->pid && in->heap->basis == VMS_GROWTH_BY_SERIES &&
            in->heap->verdict.outcome == VMS_HEALTHY && !in->heap->settled.count;
 }
+
+bool vms_dumps_show_growth(const struct vms_inquiry *in) {
+    return in->heap && in->heap->basis >= VMS_GROWTH_BY_TWO && found_in_heap(in, VMS_LEAK);
+}

@@ -22,4 +22,7 @@ bool vms_blame_code(const struct vms_inquiry *in, struct vms_finding *finding, b
 /* Whether `vmscope run` recorded the stream's heap three times, and nothing in it grew. */
 bool vms_dumps_show_no_leak(const struct vms_inquiry *in);
 
+/* Whether something in the stream's heap grew between two or more dumps or profiles. */
+bool vms_dumps_show_growth(const struct vms_inquiry *in);
+
 #endif

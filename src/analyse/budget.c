@@ -130,6 +130,7 @@ static bool check_metric(struct vms_budget *budget, const struct vms_analysis *a
 
 static void check_findings(struct vms_budget *budget, const struct vms_analysis *analysis) {
     bool is_possible = false;
+    doubt(budget, NULL, analysis->doubts.of_topics[budget->topic]);
     for (size_t i = 0; i < analysis->stream_count; i++) {
         const struct vms_diagnosis *diagnosis = &analysis->diagnoses[i];
         bool heard = vms_is_heard(diagnosis, analysis->main);

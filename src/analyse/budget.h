@@ -3,7 +3,6 @@
 #define VMS_ANALYSE_BUDGET_H
 
 #include "analyse/metrics.h"
-#include "analyse/sight.h"
 
 enum vms_budget_kind {
     VMS_AT_MOST,
@@ -49,7 +48,7 @@ bool vms_budget_parse(enum vms_budget_kind kind, struct vms_span text, struct vm
 bool vms_budgets_add(struct vms_budgets *budgets, enum vms_budget_kind kind, const char *list,
                      struct vms_error *err);
 
-/* The analysis must have a stream. Fails only when out of memory. */
+/* For a finding, the analysis must have a stream. Fails only when out of memory. */
 bool vms_budget_check(struct vms_budget *budget, const struct vms_analysis *analysis, struct vms_error *err);
 
 /* Makes a budget that is not broken unsure or unmeasured, if the whole input is in doubt. */

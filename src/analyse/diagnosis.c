@@ -89,12 +89,11 @@ bool vms_diagnose(const struct vms_timeline *timeline, const struct vms_stats *a
         count++;
     }
 
-    *diagnosis =
-        (struct vms_diagnosis){.stats = in.stats, .count = count, .lost_ns = vms_most_to_save_ns(&in)};
+    *diagnosis = (struct vms_diagnosis){
+        .stats = in.stats, .goal = goal, .count = count, .lost_ns = vms_most_to_save_ns(&in)};
     diagnosis->knows_saving = vms_knows_saving(&in);
     diagnosis->growth_per_second = vms_growth_per_second(&in.clues, &in.growth);
-    diagnosis->heap_judged =
-        in.found[VMS_LEAK] || (in.growth.trend.shape == VMS_SHAPE_LEVEL && !goal.is_time);
+    diagnosis->heap_judged = in.found[VMS_LEAK] || in.growth.trend.shape == VMS_SHAPE_LEVEL;
     if (count > 0 && !(diagnosis->findings = VMS_NEW(arena, struct vms_finding, count)))
         return false;
     arrange(drafts, count, order);

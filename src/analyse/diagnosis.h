@@ -12,11 +12,12 @@ struct vms_diagnosis {
     struct vms_verdict verdict;
     struct vms_finding *findings; /* Most important first. */
     size_t count;
-    size_t repeats;           /* Of all streams: this many more follow, the same findings in other streams. */
-    bool heap_judged;         /* Whether it could tell a leak from none. */
-    double growth_per_second; /* Of one stream's live heap, in bytes; NAN if it cannot tell. */
-    int64_t lost_ns;          /* The most time that tuning the collector could save. */
-    bool knows_saving;        /* Whether `lost_ns` is the whole of that, and worth telling. */
+    size_t repeats; /* Of all streams: this many more follow, the same findings in other streams. */
+    struct vms_goal goal;
+    bool heap_judged;              /* Whether it could tell a leak from none. */
+    double growth_per_second;      /* Of one stream's live heap, in bytes; NAN if it cannot tell. */
+    int64_t lost_ns;               /* The most time that tuning the collector could save. */
+    bool knows_saving;             /* Whether `lost_ns` is the whole of that, and worth telling. */
     const struct vms_stats *stats; /* What it was made from; NULL for all streams together. */
 };
 

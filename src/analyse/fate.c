@@ -9,9 +9,13 @@ enum {
     SIGNAL_STATUS = 128, /* A shell, or a JVM, passes a signal on as this plus its number. */
 };
 
+int64_t vms_signal_of(int64_t exit_status, int64_t signal) {
+    bool is_passed_on = exit_status > SIGNAL_STATUS && exit_status <= SIGNAL_STATUS + SIGSYS;
+    return vms_or(signal, is_passed_on ? exit_status - SIGNAL_STATUS : VMS_ABSENT);
+}
+
 enum vms_fate vms_fate_of(int64_t exit_status, int64_t signal) {
-    if (!vms_known(signal) && exit_status > SIGNAL_STATUS && exit_status <= SIGNAL_STATUS + SIGSYS)
-        signal = exit_status - SIGNAL_STATUS;
+    signal = vms_signal_of(exit_status, signal);
     if (signal == SIGINT || signal == SIGTERM || signal == SIGHUP || exit_status == TIMEOUT_STATUS)
         return VMS_FATE_STOPPED;
     if (vms_known(signal))
@@ -19,6 +23,24 @@ enum vms_fate vms_fate_of(int64_t exit_status, int64_t signal) {
     if (!vms_known(exit_status))
         return VMS_FATE_UNKNOWN;
     return exit_status == 0 ? VMS_FATE_FINISHED : VMS_FATE_FAILED;
+}
+
+enum vms_fate vms_fate_of_process(const struct vms_observed *process) {
+    return vms_signal_of(process->exit_status, process->signal) == SIGPIPE
+               ? VMS_FATE_STOPPED
+               : vms_fate_of(process->exit_status, process->signal);
+}
+
+struct vms_stream_end vms_end_of_stream(const struct vms_stream *stream) {
+    const struct vms_observed *seen = stream->observed;
+    const struct vms_run *run = stream->run;
+    if (seen && vms_fate_of_process(seen) != VMS_FATE_UNKNOWN)
+        return (struct vms_stream_end){vms_fate_of_process(seen),
+                                       vms_signal_of(seen->exit_status, seen->signal)};
+    if (run)
+        return (struct vms_stream_end){vms_fate_of(run->exit_status, run->signal),
+                                       vms_signal_of(run->exit_status, run->signal)};
+    return (struct vms_stream_end){VMS_FATE_UNKNOWN, VMS_ABSENT};
 }
 
 const char *vms_fate_words(int64_t exit_status, int64_t signal, struct vms_arena *arena) {

@@ -2,7 +2,7 @@
 #ifndef VMS_ANALYSE_FATE_H
 #define VMS_ANALYSE_FATE_H
 
-#include "base/memory.h"
+#include "timeline/timeline.h"
 
 enum vms_fate {
     VMS_FATE_UNKNOWN, /* As of a bare log. */
@@ -14,6 +14,19 @@ enum vms_fate {
 
 /* Either may be absent. */
 enum vms_fate vms_fate_of(int64_t exit_status, int64_t signal);
+
+/* The signal that ended it, or that its status passes on; absent if there is none. */
+int64_t vms_signal_of(int64_t exit_status, int64_t signal);
+
+/* Of one process among a command's. A broken pipe is how one that feeds another is told to stop. */
+enum vms_fate vms_fate_of_process(const struct vms_observed *process);
+
+/* Of its process, or failing that of its command. The signal may be absent. */
+struct vms_stream_end {
+    enum vms_fate fate;
+    int64_t signal;
+};
+struct vms_stream_end vms_end_of_stream(const struct vms_stream *stream);
 
 /* "exited with status 1", "was killed by signal 9" */
 const char *vms_fate_words(int64_t exit_status, int64_t signal, struct vms_arena *arena);

@@ -10,16 +10,18 @@ static const struct {
     unsigned gaps;
     bool is_particular; /* Only the runtimes that list it can show it. */
     bool is_by_cause;
+    bool is_for_services; /* It does a build no harm, so it is not looked for if the goal is time. */
 } needs[VMS_TOPIC_COUNT] = {
-    [VMS_LEAK] = {VMS_LACKS_SIZES | VMS_LACKS_IDENTITY},
+    [VMS_LEAK] = {VMS_LACKS_SIZES | VMS_LACKS_IDENTITY, .is_for_services = true},
+    [VMS_OFF_HEAP_GROWTH] = {.is_for_services = true},
     [VMS_HEAP_PRESSURE] = {VMS_LACKS_SIZES | VMS_LACKS_IDENTITY},
     [VMS_YOUNG_TOO_SMALL] = {VMS_LACKS_SIZES | VMS_SPOILS_SHARES | VMS_LACKS_CLOCK | VMS_LACKS_PAUSES |
                              VMS_LACKS_YOUNG},
     [VMS_HIGH_OVERHEAD] = {VMS_SPOILS_SHARES | VMS_LACKS_CLOCK | VMS_LACKS_PAUSES},
-    [VMS_LONG_PAUSE] = {VMS_LACKS_PAUSES},
+    [VMS_LONG_PAUSE] = {VMS_LACKS_PAUSES, .is_for_services = true},
     [VMS_SLOW_STOP] = {VMS_LACKS_STOPS, .is_particular = true},
     [VMS_SAFEPOINTS] = {VMS_LACKS_STOPS, .is_particular = true},
-    [VMS_CLASS_LEAK] = {.is_particular = true},
+    [VMS_CLASS_LEAK] = {.is_particular = true, .is_for_services = true},
     [VMS_EVACUATION_FAILURE] = {.is_particular = true},
     [VMS_ALLOCATION_STALL] = {.is_particular = true},
     [VMS_DEGRADED_ALLOCATION] = {.is_particular = true},
@@ -71,9 +73,7 @@ static bool ends_in_last_resort(const struct vms_stream *stream) {
 /* Few runtimes put their death in the GC log, and the kernel's kill is in none. */
 static struct vms_blind_spot sight_of_running_out(const struct vms_stream *stream) {
     const struct vms_observed *seen = stream->observed;
-    enum vms_fate fate = seen          ? vms_fate_of(seen->exit_status, seen->signal)
-                         : stream->run ? vms_fate_of(stream->run->exit_status, stream->run->signal)
-                                       : VMS_FATE_UNKNOWN;
+    enum vms_fate fate = vms_end_of_stream(stream).fate;
     if (fate == VMS_FATE_CRASHED || (fate == VMS_FATE_FAILED && !seen))
         return (struct vms_blind_spot){
             VMS_OUT_OF_SIGHT, "The program died, and nothing here shows whether it ran out of memory.",
@@ -126,6 +126,11 @@ struct vms_blind_spot vms_sight_of(enum vms_topic topic, const struct vms_diagno
     if (topic == VMS_STARVED && !vms_stream_has(stream, VMS_REAL_NS) && !stream->run)
         return (struct vms_blind_spot){VMS_OUT_OF_SIGHT, "The log does not give the CPU time of pauses.",
                                        WATCH_IT};
+    if (topic == VMS_OFF_HEAP_GROWTH && sight_of_off_heap(stream).sight == VMS_OUT_OF_SIGHT)
+        return sight_of_off_heap(stream);
+    if (diagnosis->goal.is_time && needs[topic].is_for_services)
+        return (struct vms_blind_spot){VMS_PARTLY_IN_SIGHT, "The goal is time, so this was not looked for.",
+                                       "Add --goal pause."};
     if (topic == VMS_LEAK && !diagnosis->heap_judged)
         return (struct vms_blind_spot){VMS_PARTLY_IN_SIGHT,
                                        "The log shows too little of the live heap to rule out a leak.",
@@ -134,79 +139,4 @@ struct vms_blind_spot vms_sight_of(enum vms_topic topic, const struct vms_diagno
            : topic == VMS_OFF_HEAP_GROWTH ? sight_of_off_heap(stream)
            : topic == VMS_NO_TOPIC        ? sight_of_anything(diagnosis)
                                           : IN_SIGHT;
-}
-
-static void doubt(struct vms_blind_spot *spot, enum vms_sight sight, const char *reason) {
-    if (sight > spot->sight)
-        *spot = (struct vms_blind_spot){sight, reason, ""};
-}
-
-static void doubt_runs(const struct vms_timeline *timeline, struct vms_doubts *doubts,
-                       struct vms_arena *arena) {
-    for (size_t i = 0; i < timeline->runs.count; i++) {
-        const struct vms_run *run = &timeline->runs.items[i];
-        enum vms_fate fate = vms_fate_of(run->exit_status, run->signal);
-        if (fate <= VMS_FATE_FINISHED)
-            continue;
-        const char *warning = vms_arena_printf(
-            arena, "%s: the command %s, and may not have done all its work",
-            timeline->files.items[run->file].path, vms_fate_words(run->exit_status, run->signal, arena));
-        arena->failed |= !VMS_PUSH(doubts->warnings, warning);
-        if (fate == VMS_FATE_STOPPED)
-            continue;
-        doubt(&doubts->of_logs, VMS_PARTLY_IN_SIGHT,
-              "The command failed, so this may cover only a part of its work.");
-        doubt(&doubts->of_runs, VMS_OUT_OF_SIGHT,
-              "The command failed, so its time and memory prove nothing.");
-    }
-}
-
-static void doubt_processes(const struct vms_timeline *timeline, struct vms_doubts *doubts,
-                            struct vms_arena *arena) {
-    for (size_t i = 0; i < timeline->processes.count && !doubts->of_logs.sight; i++) {
-        const struct vms_observed *process = &timeline->processes.items[i].observed;
-        if (vms_fate_of(process->exit_status, process->signal) != VMS_FATE_CRASHED && !process->death.flags)
-            continue;
-        const char *warning = vms_arena_printf(
-            arena, "process %lld %s", (long long)process->pid,
-            process->death.flags ? "ran out of memory"
-                                 : vms_fate_words(process->exit_status, process->signal, arena));
-        arena->failed |= !VMS_PUSH(doubts->warnings, warning);
-        doubt(&doubts->of_logs, VMS_PARTLY_IN_SIGHT,
-              "A process died, so this may cover only a part of the work.");
-        doubt(&doubts->of_runs, VMS_PARTLY_IN_SIGHT, doubts->of_logs.reason);
-    }
-}
-
-/* A bare log shows one bad ending: running out of memory. */
-static void doubt_endings(const struct vms_timeline *timeline, struct vms_doubts *doubts,
-                          struct vms_arena *arena) {
-    for (size_t i = 0; i < timeline->streams.count && !doubts->of_logs.sight; i++) {
-        const struct vms_stream *stream = timeline->streams.items[i];
-        const struct vms_event *event = stream->events.items, *end = event + stream->events.count;
-        while (event < end && !(event->flags & VMS_OUT_OF_MEMORY))
-            event++;
-        if (event == end)
-            continue;
-        const char *warning = vms_arena_printf(arena, "%s ran out of memory (%s)", stream->name,
-                                               vms_format_place(timeline, event->place).text);
-        arena->failed |= !VMS_PUSH(doubts->warnings, warning);
-        doubt(&doubts->of_logs, VMS_PARTLY_IN_SIGHT,
-              "A process ran out of memory, so this may cover only a part of its work.");
-    }
-}
-
-struct vms_doubts vms_doubts_of(const struct vms_timeline *timeline, struct vms_arena *arena) {
-    struct vms_doubts doubts = {.of_logs = IN_SIGHT, .of_runs = IN_SIGHT};
-    doubt_runs(timeline, &doubts, arena);
-    doubt_processes(timeline, &doubts, arena);
-    doubt_endings(timeline, &doubts, arena);
-    if (timeline->damaged)
-        doubt(&doubts.of_logs, VMS_PARTLY_IN_SIGHT,
-              "Damaged records were skipped, and this leaves them out.");
-    if (timeline->unread)
-        doubt(&doubts.of_logs, VMS_OUT_OF_SIGHT,
-              vms_arena_printf(arena, "Some of the input could not be read, and may break this budget: %s.",
-                               timeline->unread));
-    return doubts;
 }

@@ -2,7 +2,7 @@
 #ifndef VMS_ANALYSE_SIGHT_H
 #define VMS_ANALYSE_SIGHT_H
 
-#include "analyse/analysis.h"
+#include "analyse/diagnosis.h"
 
 enum vms_sight {
     VMS_IN_SIGHT,
@@ -12,7 +12,7 @@ enum vms_sight {
 
 struct vms_blind_spot {
     enum vms_sight sight;
-    const char *reason, *remedy; /* Sentences, or "". */
+    const char *reason, *remedy; /* Sentences, or "". They may be NULL if it is in sight. */
 };
 
 /* A gap among `gaps` that the stream has, with its runtime's remedy; in sight if it has none of them. */
@@ -23,14 +23,5 @@ bool vms_can_have(const struct vms_runtime *runtime, enum vms_topic topic);
 
 /* Whether one stream could have shown the topic. VMS_NO_TOPIC stands for any finding. */
 struct vms_blind_spot vms_sight_of(enum vms_topic topic, const struct vms_diagnosis *stream);
-
-/* What casts doubt on every figure of an input. */
-struct vms_doubts {
-    struct vms_blind_spot of_logs, of_runs; /* The second is for figures of the whole command. */
-    VMS_ARRAY(const char *) warnings;       /* How its programs ended, where that was not well. */
-};
-
-/* Text goes in `arena`, whose `failed` tells of no memory. Free `warnings.items`. */
-struct vms_doubts vms_doubts_of(const struct vms_timeline *timeline, struct vms_arena *arena);
 
 #endif

@@ -1,6 +1,7 @@
 #include "analyse/verdict.h"
 
 #include "analyse/blame.h"
+#include "analyse/fate.h"
 
 #include <math.h>
 #include <signal.h>
@@ -49,7 +50,7 @@ static void tell_of_memory(const struct vms_inquiry *in, const char **detail) {
         return;
     }
     if (in->growth.trend.shape != VMS_SHAPE_LEVEL || in->found[VMS_RAN_OUT] || in->found[VMS_HEAP_PRESSURE] ||
-        vms_is_brief(in))
+        vms_is_brief(in) || vms_dumps_show_growth(in))
         return;
     bool saw_the_rest = in->stream->observed && in->stream->observed->usage_count >= enough_samples &&
                         !in->found[VMS_OFF_HEAP_GROWTH] && !in->found[VMS_CLASS_LEAK] &&
@@ -83,9 +84,20 @@ void vms_tell_saving(struct vms_arena *arena, const char **detail, int64_t lost_
 }
 
 /* SIGKILL leaves no word of why, and running out of memory is the usual reason. */
-static bool was_killed(const struct vms_stream *stream) {
-    return (stream->observed && stream->observed->signal == SIGKILL) ||
-           (stream->run && stream->run->signal == SIGKILL);
+static void tell_of_crash(const struct vms_inquiry *in, struct vms_verdict *verdict) {
+    struct vms_stream_end end = vms_end_of_stream(in->stream);
+    if (end.fate != VMS_FATE_CRASHED || in->found[VMS_RAN_OUT])
+        return;
+    const char *how = end.signal == SIGKILL
+                          ? "was killed"
+                          : vms_arena_printf(in->arena, "died of signal %d", (int)end.signal);
+    if (verdict->outcome == VMS_PROBLEM) {
+        vms_append(in->arena, &verdict->headline, " The process %s%s.", how,
+                   end.signal == SIGKILL ? ", perhaps for lack of memory" : "");
+        return;
+    }
+    verdict->outcome = VMS_CANNOT_TELL;
+    verdict->headline = vms_arena_printf(in->arena, "The process %s, and this log cannot show why.", how);
 }
 
 static const struct vms_finding *first_doubt(const struct vms_inquiry *in) {
@@ -101,9 +113,6 @@ struct vms_verdict vms_verdict_of(const struct vms_inquiry *in, const struct vms
     if (leading && leading->severity > VMS_INFO) {
         verdict.outcome = VMS_PROBLEM;
         verdict.headline = in->found[VMS_RAN_OUT] ? in->found[VMS_RAN_OUT]->headline : leading->headline;
-    } else if (was_killed(in->stream)) {
-        verdict.outcome = VMS_CANNOT_TELL;
-        verdict.headline = "The process was killed, and this log cannot show why.";
     } else if (doubt) {
         verdict.outcome = VMS_CANNOT_TELL;
         verdict.headline =
@@ -113,9 +122,7 @@ struct vms_verdict vms_verdict_of(const struct vms_inquiry *in, const struct vms
     } else if (leading) {
         verdict.headline = "GC is probably not your problem.";
     }
-    if (verdict.outcome == VMS_PROBLEM && !in->found[VMS_RAN_OUT] && was_killed(in->stream))
-        verdict.headline = vms_arena_printf(
-            in->arena, "%s The process was killed, perhaps for lack of memory.", verdict.headline);
+    tell_of_crash(in, &verdict);
     if (in->goal.is_time) {
         if (vms_knows_saving(in))
             vms_tell_saving(in->arena, &verdict.detail, vms_most_to_save_ns(in), in->whole_ns);

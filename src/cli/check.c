@@ -28,7 +28,8 @@ static bool parse_budgets(const struct vms_arguments *arguments, struct vms_budg
 }
 
 static int judge(const struct vms_arguments *arguments, const struct vms_logs *logs,
-                 const struct vms_doubts *doubts, struct vms_budgets *budgets) {
+                 struct vms_budgets *budgets) {
+    const struct vms_doubts *doubts = &logs->analysis.doubts;
     struct vms_error err;
     for (size_t i = 0; i < budgets->count; i++) {
         if (!vms_budget_check(&budgets->items[i], &logs->analysis, &err)) {
@@ -69,12 +70,8 @@ static int run(const struct vms_arguments *arguments) {
     if (parse_budgets(arguments, &budgets, &err)) {
         struct vms_logs logs;
         if (vms_logs_read(arguments, arguments->operands.items, arguments->operands.count,
-                          need_streams(&budgets) ? 0 : VMS_MAY_BE_EMPTY, &logs)) {
-            struct vms_doubts doubts = vms_doubts_of(&logs.models.timeline, &logs.analysis.arena);
-            if (!logs.analysis.arena.failed || vms_out_of_memory())
-                status = judge(arguments, &logs, &doubts, &budgets);
-            free((void *)doubts.warnings.items);
-        }
+                          need_streams(&budgets) ? 0 : VMS_MAY_BE_EMPTY, &logs))
+            status = judge(arguments, &logs, &budgets);
         vms_logs_free(&logs);
     } else {
         vms_complain_of_usage(arguments->command, "%s", err.message);

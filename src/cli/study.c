@@ -1,6 +1,7 @@
 #include "cli/study.h"
 
 #include "analyse/blame.h"
+#include "analyse/doubts.h"
 #include "base/limits.h"
 #include "cli/terminal.h"
 #include "code/changes.h"
@@ -46,11 +47,13 @@ bool vms_heap_study(struct vms_models *models, const char *source_root, struct v
         find_stores(&models->code, sources, analysis);
     for (size_t i = 0; ok && analysis->several && i < analysis->process_count; i++)
         find_stores(&models->code, sources, &analysis->several[i]);
+    if (ok)
+        vms_tell_of_unread(&analysis->verdict, models->timeline.unread, &analysis->arena);
     const char *changes = vms_code_describe_changes(&models->code, &analysis->arena);
     if (changes)
         vms_heap_warn(&models->heap, "%s", changes);
     vms_show_progress("");
-    return ok && !models->code.arena.failed;
+    return ok && !models->code.arena.failed && !analysis->arena.failed;
 }
 
 bool vms_jit_study(struct vms_models *models, const char *source_root, bool with_internals,
@@ -64,7 +67,9 @@ bool vms_jit_study(struct vms_models *models, const char *source_root, bool with
         vms_say("%s", profile->fault.message);
     if (!profile->engine)
         return false;
-    return (vms_find_jit_sources(&models->jit, source_root) &&
-            vms_jit_analyse(profile, with_internals, analysis)) ||
-           vms_out_of_memory();
+    if (!vms_find_jit_sources(&models->jit, source_root) ||
+        !vms_jit_analyse(profile, with_internals, analysis))
+        return vms_out_of_memory();
+    vms_tell_of_unread(&analysis->verdict, models->timeline.unread, &analysis->arena);
+    return !analysis->arena.failed || vms_out_of_memory();
 }

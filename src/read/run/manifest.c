@@ -4,9 +4,18 @@
  */
 #include "read/run/format.h"
 #include "read/run/values.h"
+#include "read/sink_state.h"
 
 static bool recognises_file(struct vms_span head) {
     return vms_run_file_has_key(head, "\"" VMS_RUN_VERSION_KEY "\":");
+}
+
+static void note_lost_log(struct vms_span name, struct vms_sink *out) {
+    struct vms_timeline *timeline = out->timeline;
+    const char *loss =
+        vms_arena_printf(&timeline->arena, "%.*s could not be written in full", VMS_SPAN_ARGS(name));
+    vms_sink_warn(out, vms_sink_place(out, 0), "%s (was the disk full?), so collections are missing", loss);
+    timeline->unread = timeline->unread ? timeline->unread : loss;
 }
 
 static void emit_run(struct vms_json root, struct vms_sink *out) {
@@ -26,9 +35,7 @@ static void emit_run(struct vms_json root, struct vms_sink *out) {
     vms_sink_run(out, &run);
 
     if (lost.len)
-        vms_sink_warn(out, vms_sink_place(out, 0),
-                      "%.*s could not be written in full (was the disk full?), so collections are missing",
-                      VMS_SPAN_ARGS(lost));
+        note_lost_log(lost, out);
 }
 
 static size_t take_bytes(void *state, struct vms_span bytes, int64_t offset, bool last,

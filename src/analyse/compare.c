@@ -29,7 +29,7 @@ static enum vms_conclusion conclusion_of(const struct vms_comparison *comparison
         return VMS_REGRESSION;
     if (comparison->standing.b_mends_a)
         return VMS_IMPROVEMENT;
-    if (comparison->standing.all_failed[1])
+    if (comparison->standing.all_failed[1] || comparison->standing.has_unread)
         return VMS_NO_DIFFERENCE;
     if (vms_has_too_few_runs(comparison))
         return VMS_UNTESTED;
@@ -66,7 +66,9 @@ void vms_gate_comparison(struct vms_comparison *comparison, double tolerance) {
     bool could_tell = standing->b_mends_a || (tested > 0 && !vms_has_too_few_runs(comparison) &&
                                               !standing->all_failed[0] && !standing->all_failed[1]);
     comparison->tolerance = tolerance;
-    comparison->gate = regressed ? VMS_GATE_FAILED : could_tell ? VMS_GATE_PASSED : VMS_GATE_UNKNOWN;
+    comparison->gate = regressed                             ? VMS_GATE_FAILED
+                       : could_tell && !standing->has_unread ? VMS_GATE_PASSED
+                                                             : VMS_GATE_UNKNOWN;
 }
 
 /* The command that all its runs share; otherwise where they came from. */
@@ -109,8 +111,9 @@ static void tally_findings(struct vms_comparison *comparison) {
         for (size_t i = 0; i < comparison->sides[s].count; i++)
             for (size_t k = 0; k < comparison->sides[s].trials[i].finding_count; k++)
                 tally_finding(comparison, comparison->sides[s].trials[i].findings[k], s);
-    /* A side B that died has not got rid of what it lacks, but what it has may say why it died. */
-    for (size_t i = comparison->findings.count; comparison->standing.all_failed[1] && i-- > 0;)
+    /* A side B that died or was cut has not got rid of what it lacks, but what it has may say why it died. */
+    bool may_lack = comparison->standing.all_failed[1] || comparison->standing.has_unread;
+    for (size_t i = comparison->findings.count; may_lack && i-- > 0;)
         if (!comparison->findings.items[i].runs[1])
             VMS_REMOVE(comparison->findings.items, comparison->findings.count, i);
 }

@@ -25,7 +25,7 @@ struct overview {
     size_t most_streams;
     int64_t damaged;
     double mean_span_ns; /* NAN if a run has no clock. */
-    const char *runtime;
+    const char *runtime, *unread, *first_loss;
 };
 
 static struct overview overview_of(struct vms_side side) {
@@ -37,6 +37,8 @@ static struct overview overview_of(struct vms_side side) {
         overview.mean_span_ns +=
             vms_known(trial->span_ns) ? (double)trial->span_ns / (double)side.count : NAN;
         overview.runtime = overview.runtime ? overview.runtime : trial->runtime;
+        overview.unread = overview.unread ? overview.unread : trial->unread;
+        overview.first_loss = overview.first_loss ? overview.first_loss : trial->first_loss;
     }
     return overview;
 }
@@ -50,12 +52,14 @@ static void note_endings(struct vms_comparison *comparison) {
                  standing->all_failed[s] ? "and may have done less work, so that side wins nothing"
                  : s                     ? "so B wins nothing. Its figures are from its other runs"
                                          : "so its figures are from its other runs");
+    int64_t status = comparison->sides[0].trials[0].exit_status;
     if (standing->shared_fate == VMS_FATE_FAILED && !standing->failed[0] && !standing->failed[1])
-        note(comparison,
-             "Every run exited with status %d. That is taken for the program's answer and not a failure, "
-             "since "
-             "both sides did about as much work.",
-             (int)comparison->sides[0].trials[0].exit_status);
+        note(comparison, "%s and not a failure, since both sides did about as much work.",
+             status > 0
+                 ? vms_arena_printf(&comparison->arena,
+                                    "Every run exited with status %d. That is taken for the program's answer",
+                                    (int)status)
+                 : "Every run lost as many processes. That is taken for the command's way of ending");
 }
 
 /* Rows that rest on the same number of runs share a note. */
@@ -78,6 +82,10 @@ void vms_add_notes(struct vms_comparison *comparison) {
     const struct overview sides[] = {overview_of(comparison->sides[0]), overview_of(comparison->sides[1])};
     struct overview a = sides[0], b = sides[1];
     for (int s = 0; s < 2; s++) {
+        if (sides[s].first_loss)
+            note(comparison, "In a run of %c, %s.", 'A' + s, sides[s].first_loss);
+        if (sides[s].unread)
+            note(comparison, "Some of %c could not be read: %s.", 'A' + s, sides[s].unread);
         if (sides[s].damaged)
             note(comparison, "%c has %s damaged record%s, which its figures leave out.", 'A' + s,
                  vms_format_count(sides[s].damaged).text, vms_plural(sides[s].damaged));

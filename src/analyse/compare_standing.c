@@ -10,7 +10,8 @@ static enum vms_fate shared_fate_of(const struct vms_side sides[2]) {
                 continue;
             first = first ? first : trial;
             if (trial->fate != first->fate ||
-                (trial->fate == VMS_FATE_FAILED && trial->exit_status != first->exit_status))
+                (trial->fate == VMS_FATE_FAILED && (trial->exit_status != first->exit_status ||
+                                                    trial->lost_processes != first->lost_processes)))
                 return VMS_FATE_UNKNOWN;
         }
         if (!takes_part)
@@ -36,6 +37,10 @@ static bool has_failed(const struct vms_standing *standing, const struct vms_tri
     return trial->fate > VMS_FATE_FINISHED && trial->fate != standing->shared_fate;
 }
 
+bool vms_run_failed(const struct vms_standing *standing, int side, const struct vms_trial *trial) {
+    return standing->all_failed[side] || has_failed(standing, trial);
+}
+
 bool vms_run_counts(const struct vms_standing *standing, int side, const struct vms_trial *trial) {
     return standing->all_failed[side] || !has_failed(standing, trial);
 }
@@ -54,6 +59,9 @@ struct vms_standing vms_standing_of(const struct vms_side sides[2]) {
                 failed || (trial->fate != VMS_FATE_STOPPED && vms_known(trial->values[VMS_METRIC_WALL]));
         }
         standing.all_failed[s] = standing.failed[s] == sides[s].count;
+        for (size_t i = 0; i < sides[s].count; i++)
+            standing.has_unread |=
+                sides[s].trials[i].unread && vms_run_counts(&standing, s, &sides[s].trials[i]);
     }
     standing.b_fails_more = standing.failed[1] * sides[0].count > standing.failed[0] * sides[1].count;
     return standing;

@@ -19,12 +19,15 @@ struct vms_standing {
     size_t failed[2];
     bool all_failed[2];
     bool b_fails_more;
-    bool b_mends_a; /* Every run of A broke down, and every run of B finished. */
+    bool has_unread; /* A run that counts could not be read in full, so no figure proves anything. */
+    bool b_mends_a;  /* Every run of A broke down, and every run of B finished. */
     /* Every run that counts went to the end of its work. Otherwise totals grow with how long a log is. */
     bool did_same_work;
 };
 
 struct vms_standing vms_standing_of(const struct vms_side sides[2]);
+
+bool vms_run_failed(const struct vms_standing *standing, int side, const struct vms_trial *trial);
 
 /* A failed run is left out of its side's figures, unless the side has no other. */
 bool vms_run_counts(const struct vms_standing *standing, int side, const struct vms_trial *trial);

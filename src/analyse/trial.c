@@ -17,14 +17,16 @@ static void take_findings(struct vms_trial *trial, const struct vms_diagnosis *d
     trial->findings = VMS_NEW(arena, const char *, diagnosis->count + 1);
     for (size_t i = 0; trial->findings && i < diagnosis->count; i++) {
         const struct vms_finding *finding = &diagnosis->findings[i];
-        if (finding->topic == VMS_RAN_OUT)
-            trial->fate = VMS_FATE_CRASHED;
         size_t at = 0;
         while (at < trial->finding_count && strcmp(trial->findings[at], vms_topic_id(finding->topic)) != 0)
             at++;
         if (at == trial->finding_count && finding->severity >= VMS_WARNING)
             trial->findings[trial->finding_count++] = vms_topic_id(finding->topic);
     }
+}
+
+static const char *copy_of(const char *text, struct vms_arena *arena) {
+    return text ? vms_arena_copy(arena, vms_span_of(text)) : NULL;
 }
 
 struct vms_trial vms_trial_of(const struct vms_analysis *analysis, const char *source,
@@ -34,6 +36,10 @@ struct vms_trial vms_trial_of(const struct vms_analysis *analysis, const char *s
                               .span_ns = VMS_ABSENT,
                               .exit_status = VMS_ABSENT,
                               .damaged = timeline->damaged,
+                              .unread = copy_of(timeline->unread, arena),
+                              .fate = analysis->doubts.fate,
+                              .lost_processes = analysis->doubts.lost_processes,
+                              .first_loss = copy_of(analysis->doubts.first_loss, arena),
                               .streams = analysis->stream_count};
     for (enum vms_metric_id id = 0; id < VMS_METRIC_COUNT; id++)
         trial.values[id] = value_of(id, analysis, arena);
@@ -45,8 +51,6 @@ struct vms_trial vms_trial_of(const struct vms_analysis *analysis, const char *s
     if (timeline->runs.count == 1) {
         const struct vms_run *run = timeline->runs.items;
         trial.command = vms_arena_copy(arena, vms_span_of(run->command));
-        trial.failed = vms_known(run->signal) || vms_or(run->exit_status, 0) != 0;
-        trial.fate = vms_fate_of(run->exit_status, run->signal);
         trial.exit_status = run->exit_status;
         if (run->logged && analysis->collections == 0 && analysis->pauses <= 0 && trial.damaged == 0)
             trial.values[VMS_METRIC_COLLECTIONS] = trial.values[VMS_METRIC_PAUSE_TOTAL] = 0;

@@ -14,9 +14,12 @@ struct vms_trial {
     int64_t span_ns, damaged;
     int64_t live_readings; /* The collections that showed the live heap. */
     size_t streams;
-    bool failed;        /* It did not exit with 0. */
-    enum vms_fate fate; /* Running out of memory counts as a crash. */
-    int64_t exit_status;
+    const char *unread; /* As in vms_timeline. */
+    /* As in vms_doubts. */
+    enum vms_fate fate;
+    int64_t lost_processes;
+    const char *first_loss;
+    int64_t exit_status;   /* The command's. */
     const char **findings; /* The ids of its warnings and worse, once each. */
     size_t finding_count;
 };

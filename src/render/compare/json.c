@@ -13,14 +13,17 @@ static void put_figure(struct vms_json_writer *json, const char *key, double val
     vms_json_put_double(json, key, value / (double)scale);
 }
 
-static void put_side(struct vms_json_writer *json, const char *key, const char *label, struct vms_side side) {
+static void put_side(struct vms_json_writer *json, const char *key, const struct vms_comparison *comparison,
+                     int s) {
+    struct vms_side side = comparison->sides[s];
     vms_json_begin_object(json, key);
-    vms_json_put_text(json, "label", label);
+    vms_json_put_text(json, "label", comparison->labels[s]);
     vms_json_begin_array(json, "runs");
     for (const struct vms_trial *trial = side.trials; trial < side.trials + side.count; trial++) {
         vms_json_begin_object(json, NULL);
         vms_json_put_text(json, "source", *trial->source ? trial->source : NULL);
-        vms_json_put_bool(json, "failed", trial->failed);
+        vms_json_put_bool(json, "failed", vms_run_failed(&comparison->standing, s, trial));
+        vms_json_put_int(json, "exit_status", trial->exit_status);
         for (size_t id = 0; id < VMS_METRIC_COUNT; id++)
             if (vms_metrics[id].compared.key)
                 put_figure(json, vms_metrics[id].compared.key,
@@ -86,8 +89,8 @@ void vms_json_put_comparison(struct vms_json_writer *json, const char *key,
     }
     vms_json_end_array(json);
     vms_json_put_texts(json, "notes", comparison->notes.items, comparison->notes.count);
-    put_side(json, "a", comparison->labels[0], comparison->sides[0]);
-    put_side(json, "b", comparison->labels[1], comparison->sides[1]);
+    put_side(json, "a", comparison, 0);
+    put_side(json, "b", comparison, 1);
     vms_json_end_object(json);
 }
 

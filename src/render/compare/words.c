@@ -19,6 +19,8 @@ const char *vms_compare_headline(const struct vms_comparison *comparison) {
         return "B is better: it finishes, and every run of A failed.";
     if (comparison->standing.all_failed[1])
         return "Nothing is proven: every run of both sides failed.";
+    if (comparison->standing.has_unread)
+        return "Nothing is proven: some of the input could not be read.";
     if (comparison->conclusion == VMS_UNTESTED && comparison->sides[0].count > 1 &&
         comparison->sides[1].count > 1)
         return "Nothing is proven: two runs can agree by luck, so make three or more a side.";
@@ -45,6 +47,8 @@ const char *vms_compare_footnote(const struct vms_comparison *comparison, struct
 const char *vms_compare_gate(const struct vms_comparison *comparison, struct vms_arena *arena) {
     if (comparison->gate == VMS_NO_GATE)
         return NULL;
+    if (comparison->gate == VMS_GATE_UNKNOWN && comparison->standing.has_unread)
+        return "UNKNOWN: what could not be read may hide a regression.";
     if (comparison->gate == VMS_GATE_UNKNOWN)
         return "UNKNOWN: these runs could not show a regression. That takes three good runs or more a side.";
     const char *list = NULL;

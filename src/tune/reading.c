@@ -20,10 +20,9 @@ int64_t vms_figure_of(const struct vms_reading *reading, enum vms_aim aim) {
 static void add_up_streams(struct vms_reading *reading, const struct vms_analysis *analysis) {
     int64_t wall_ns = vms_figure_of(reading, VMS_AIM_TIME), cpu_ns = vms_figure_of(reading, VMS_AIM_CPU);
     double lost_ns = 0, gc_cpu_ns = 0;
-    for (const struct vms_stats *stats = analysis->stats; stats < analysis->stats + analysis->stream_count;
-         stats++) {
-        lost_ns += (double)(vms_or(stats->pause.total_ns, 0) + vms_or(stats->stalls.total_ns, 0) +
-                            vms_or(stats->rows[VMS_ROW_STEPS].total_ns, 0));
+    for (size_t i = 0; i < analysis->stream_count; i++) {
+        const struct vms_stats *stats = &analysis->stats[i];
+        lost_ns += (double)vms_or(analysis->diagnoses[i].lost_ns, 0);
         gc_cpu_ns += stats->gc_cpu_in_pauses ? 0 : (double)vms_or(stats->gc_cpu_ns, 0);
         reading->longest_ns =
             vms_max(reading->longest_ns,
@@ -36,15 +35,18 @@ static void add_up_streams(struct vms_reading *reading, const struct vms_analysi
     reading->gc_share = fmin(share, MOST_GC_SHARE);
 }
 
+/* Doubts about how the run ended are not weighed here: such a run is rejected whole, unless the user's own
+ * settings end the same way. */
 static void check_limits(struct vms_reading *reading, const struct vms_analysis *analysis,
                          const struct vms_budget *limits, size_t count, struct vms_arena *arena) {
     for (size_t i = count; i-- > 0;) {
-        struct vms_measurement measured = {.value = NAN};
-        arena->failed |= !vms_measure(&limits[i].metric, analysis, false, &measured);
-        bool had_nothing_to_show = analysis->collections == 0 && limits[i].metric.combining != VMS_WHOLE_RUN;
-        if (measured.value > limits[i].limit)
+        struct vms_budget limit = limits[i];
+        struct vms_error err;
+        arena->failed |= !vms_budget_check(&limit, analysis, &err);
+        bool had_nothing_to_show = analysis->collections == 0 && limit.metric.combining != VMS_WHOLE_RUN;
+        if (limit.result == VMS_BUDGET_BROKEN)
             reading->passed = &limits[i];
-        else if ((isnan(measured.value) || measured.understated) && !had_nothing_to_show)
+        else if (limit.result == VMS_BUDGET_UNMEASURED && !had_nothing_to_show)
             reading->unmeasured = &limits[i];
     }
 }
@@ -93,7 +95,7 @@ struct vms_reading vms_reading_of(const struct vms_analysis *analysis, const cha
     if (timeline->runs.count) {
         reading.exit_status = timeline->runs.items->exit_status;
         reading.signal = timeline->runs.items->signal;
-        reading.was_logged = timeline->runs.items->logged;
+        reading.was_logged = timeline->runs.items->logged && !timeline->unread;
     }
     for (size_t i = 0; i < reading.trial.finding_count; i++)
         reading.ran_out |= strcmp(reading.trial.findings[i], vms_topic_id(VMS_RAN_OUT)) == 0;

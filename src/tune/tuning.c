@@ -47,7 +47,7 @@ static bool can_be_tuned(struct vms_session *session, const struct vms_reading *
             session->tuning->runs);
     if (failure)
         return vms_fail(err, VMS_ERR_USAGE, "the command %s; %s", failure,
-                        run->ran_out || vms_known(run->signal)
+                        run->trial.fate == VMS_FATE_CRASHED || vms_known(run->signal)
                             ? "'vmscope run' may say why, and what to change first"
                             : "add --show-output to see why, or --ignore-failure if it always does");
     if (!run->was_logged)

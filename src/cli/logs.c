@@ -159,12 +159,32 @@ static void warn_of_parts_left_out(const struct vms_arguments *arguments, struct
         vms_timeline_warn(&models->timeline, "the JIT's profile could not be read, and is left out");
 }
 
+/* Saved runs are judged as they were when they were made, if they all agree on a goal that this build knows.
+ */
+static void take_saved_goal(const struct vms_timeline *timeline, bool tells, struct vms_goal *goal) {
+    const char *text = timeline->runs.count ? timeline->runs.items->goal : NULL;
+    for (size_t i = 1; text && i < timeline->runs.count; i++)
+        if (!timeline->runs.items[i].goal || strcmp(timeline->runs.items[i].goal, text) != 0)
+            return;
+    for (size_t i = 0; text && i < timeline->streams.count; i++)
+        if (!timeline->streams.items[i]->run && !timeline->runs.items->is_cut)
+            return;
+    struct vms_goal saved;
+    if (!text || !vms_parse_goal(vms_span_of(text), &saved))
+        return;
+    *goal = saved;
+    if (tells && (saved.is_time || saved.limit_ns))
+        vms_say("judged with --goal %s, as this run was when it was saved", text);
+}
+
 static bool analyse(const struct vms_arguments *arguments, struct vms_goal goal, unsigned flags,
                     struct vms_logs *logs, struct vms_error *err) {
     struct vms_models *models = &logs->models;
     bool has_heap = !vms_heap_is_empty(&models->heap) &&
                     (models->timeline.streams.count || flags & (VMS_MAY_BE_EMPTY | VMS_FOR_REPORT));
     const char *source_root = vms_argument(arguments, &vms_option_source_root);
+    if (!vms_argument(arguments, &vms_option_goal))
+        take_saved_goal(&models->timeline, !(flags & VMS_MAY_BE_EMPTY), &goal);
     if (flags & VMS_FOR_REPORT)
         warn_of_parts_left_out(arguments, models);
     if (has_heap && !vms_heap_study(models, source_root, &logs->heap))

@@ -30,6 +30,8 @@ static void emit_run(struct vms_json root, struct vms_sink *out) {
     struct vms_span logged = vms_json_text(vms_json_member(root, "logged"));
     struct vms_span lost = vms_json_text(vms_json_member(root, "incomplete_log"));
     run.logged = logged.len && !lost.len ? vms_sink_text(out, logged) : NULL;
+    struct vms_span goal = vms_json_text(vms_json_member(root, "goal"));
+    run.goal = goal.len ? vms_sink_text(out, goal) : NULL;
     struct vms_span started = vms_json_text(vms_json_member(root, "started"));
     vms_take_stamp(&started, &run.started);
     vms_sink_run(out, &run);

@@ -142,7 +142,7 @@ static bool outweighs_log(const struct vms_inquiry *in, enum vms_topic topic) {
 
 static void adopt(const struct vms_inquiry *in, const struct vms_finding *growth,
                   struct vms_finding *finding) {
-    const struct vms_verdict *verdict = &in->heap->verdict;
+    const struct vms_verdict *verdict = &in->heap->on_growth;
     finding->message =
         vms_arena_printf(in->arena, "%s%s%s", growth->message, *verdict->detail ? " " : "", verdict->detail);
     finding->headline = verdict->headline;

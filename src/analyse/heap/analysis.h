@@ -48,6 +48,7 @@ struct vms_heap_analysis {
     bool has_rough_dump;         /* Whose sizes are too low. */
     size_t uncompared_processes; /* Their live memory is known at one moment only. */
     struct vms_verdict verdict;
+    struct vms_verdict on_growth; /* If something is growing: what the verdict would be for that alone. */
     VMS_ARRAY(struct vms_finding) findings;
     struct vms_arena arena;
 };

@@ -96,7 +96,7 @@ static void add_growth(struct vms_heap_analysis *analysis) {
                 vms_heap_remedy(suspect));
     }
     enum vms_growth_basis basis = vms_heap_process_of(analysis, analysis->growing.items->origin)->basis;
-    analysis->verdict = (struct vms_verdict){
+    analysis->on_growth = (struct vms_verdict){
         VMS_PROBLEM, basis == VMS_GROWTH_BY_SERIES ? "Memory is leaking." : "Memory is growing.",
         doubts[basis]};
 }
@@ -249,7 +249,7 @@ static void add_large_holder(struct vms_heap_analysis *analysis, const struct vm
                          vms_heap_remedy(holder)));
 }
 
-/* What grew, if that is known, has been blamed already. */
+/* What grew, if that is known, is blamed instead. */
 static void blame_end_of(const struct vms_heap_analysis *process, struct vms_heap_analysis *analysis) {
     const struct vms_culprit *holder = notable_holder(process);
     if (process->growing.count)
@@ -270,7 +270,8 @@ static void blame_end_of(const struct vms_heap_analysis *process, struct vms_hea
 static void add_running_out(struct vms_heap_analysis *analysis) {
     const char *detail = "";
     if (analysis->end != VMS_DUMPED_AT_END)
-        detail = "The log shows that. The heap was last recorded earlier, and may have changed since.";
+        detail = "It is the log that shows memory running out. The heap was last recorded earlier, and may "
+                 "have changed since.";
     else if (!analysis->basis)
         detail = "One dump shows what is large, not what grew. If what is alive is far below the "
                  "heap's limit, the error's message says what ran out.";
@@ -332,11 +333,14 @@ static void add_no_leak(struct vms_heap_analysis *analysis) {
 }
 
 void vms_add_heap_findings(struct vms_heap_analysis *analysis) {
+    bool filled_heap = analysis->end >= VMS_LOG_SHOWS_FULL_HEAP;
+    if (filled_heap)
+        add_running_out(analysis);
     if (analysis->growing.count)
         add_growth(analysis);
-    if (analysis->end >= VMS_LOG_SHOWS_FULL_HEAP)
-        add_running_out(analysis);
-    else if (!analysis->growing.count)
+    if (!filled_heap && analysis->growing.count)
+        analysis->verdict = analysis->on_growth;
+    else if (!filled_heap)
         add_no_leak(analysis);
     if (analysis->end == VMS_LOG_SHOWS_OTHER_END)
         tell_of_other_end(analysis);

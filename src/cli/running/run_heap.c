@@ -29,7 +29,7 @@ static void tell_of_other_growth(struct vms_page *page, const struct vms_analysi
         bool is_told = growth->severity == VMS_INFO;
         for (size_t j = 0; !is_told && j < analysis->diagnosis.count; j++) {
             const struct vms_finding *told = &analysis->diagnosis.findings[j];
-            is_told = told->topic == growth->topic && told->culprit_count &&
+            is_told = told->topic == growth->topic && told->culprit_count && growth->culprit_count &&
                       told->culprits->bytes == growth->culprits->bytes;
         }
         if (!is_told)

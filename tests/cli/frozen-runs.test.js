@@ -1,4 +1,4 @@
-// What `run --jit`, `run --heap` on .NET, and `tune` saved in format 1 still opens whole. The other saved runs are read by
+// What `run`, with `--jit` or `--heap` too, and `tune` saved in format 1 still opens whole. The other saved runs are read by
 // run.test.js, saved-processes.test.js, culprits.test.js and python.test.js.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
@@ -33,4 +33,32 @@ test("tune's folder gives the gain that tune reported", () => {
   assert.deepEqual([conclusion, cpu.runs_a, cpu.runs_b], ['improvement', 6, 6]);
   assert.deepEqual([cpu.ratio, cpu.ratio_low, cpu.ratio_high].map((ratio) => Math.round(100 * (ratio - 1))), [-63, -69, -56]);
   assert.equal(summary(`${frozen('of-tune')}/search`).runs.length, 6);
+});
+
+const ofRuntime = (name) => `${frozen('of-runtimes')}/${name}`;
+
+test("Node's snapshot, and the note on why its last round has none", () => {
+  const { inputs, retained: [most], warnings } = JSON.parse(output(['heap', '--json', ofRuntime('node-heap')]));
+  assert.deepEqual([inputs[0].format, inputs[0].partial, most.held_by, most.objects], ['heapsnapshot', false, 'kept (Array)', 300]);
+  assert.match(warnings.at(-1), /round999\.heapprofile.*not dumped.*ulimit -f allows 977 KB/);
+});
+
+test("a JVM's OutOfMemoryError, which is only in processes.json", () => {
+  const { findings: [death], streams: [stream], warnings } = summary(ofRuntime('jvm-error'));
+  assert.deepEqual([warnings, death.id, stream.collections, stream.process.exit_status], [[], 'out-of-memory', 9, 1]);
+});
+
+test("the logs of Mono, with vmscope's timestamps, of SpiderMonkey and of the recorder", () => {
+  for (const [runtime, collections, clock, program] of [
+    ['mono', 7, 'arrival', 'Churn.exe'], ['spidermonkey', 22, 'runtime', 'churn.js'], ['ruby', 30, 'runtime', 'churn.rb'],
+  ]) {
+    const { streams: [stream], warnings } = summary(ofRuntime(runtime));
+    assert.deepEqual([warnings, stream.collections, stream.clock, stream.process.program], [[], collections, clock, program]);
+  }
+});
+
+test('two processes with one pid keep their own logs', () => {
+  const { streams, warnings } = summary(ofRuntime('same-pid'));
+  assert.deepEqual([warnings, streams.map((stream) => stream.collections)], [[], [25, 47]]);
+  assert.notEqual(streams[0].process.started, streams[1].process.started);
 });

@@ -103,3 +103,18 @@ test('run refuses to force collections into a record of phases', () => {
   assert.equal(status, 2);
   assert.match(stderr, /make a run for each/);
 });
+
+test("a stream is told its own process's sizes, and not the sum", () => {
+  assert.match(findingOf(summary(frozen), 'leak').message, /Live memory rose 7\.8 MB, to 8\.2 MB\./);
+  const { findings } = JSON.parse(output(['heap', '--json', frozen]));
+  assert.deepEqual(findings.map(({ id, message }) => [id, message.split('. ')[0]]),
+    [['out-of-memory', 'Of 28 MB alive, 99% is 27 MB.'], ['leak', 'Live memory rose 7.8 MB, to 8.2 MB']]);
+});
+
+test('`heap` learns from the log beside its profiles that the process ran out of memory', () => {
+  const profiles = inRun('heap-5472-round0.heapprofile', 'heap-5472-round1.heapprofile');
+  assert.match(output(['heap', ...profiles]), /healthy cache/);
+  const told = output(['heap', ...profiles, ...inRun('v8-5472.log')]);
+  assert.match(told, /The program ran out of memory\./);
+  assert.doesNotMatch(told, /healthy cache/);
+});

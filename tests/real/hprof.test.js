@@ -1,8 +1,9 @@
 // Has the machine's java dump its heap, and holds the counts and sizes against the JVM's own histogram.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { assertNear, execute, fixture, output, scratch } from '../support.js';
+import { assertNear, execute, fixture, output, scratch, scratchFile, summary, vmscope } from '../support.js';
 import { heapTotals } from './heap-totals.js';
 
 const QUICK = ['-XX:TieredStopAtLevel=1', '-XX:-UsePerfData'];
@@ -55,4 +56,17 @@ test('each leak is named with its shape and its line, and so is running out', ()
   // Another process's dump does not hide it.
   const other = fixture('v8-heap/small.heapsnapshot');
   for (const files of [[last, other], [other, last]]) assert.equal(heap(...files).verdict.headline, 'The program ran out of memory.');
+});
+
+test('a dump written on running out of memory gives its log that finding', () => {
+  const source = scratchFile('Greedy.java', 'class Greedy { public static void main(String[] a) { System.gc(); System.out.println(new byte[200 << 20]); } }');
+  const [log, dumped] = ['gc.log', 'last.hprof'].map((name) => path.join(scratch(), name));
+  execute('java', [...QUICK, '-Xmx64m', '-XX:+UseSerialGC', `-Xlog:gc:file=${log}`, '-XX:+HeapDumpOnOutOfMemoryError', `-XX:HeapDumpPath=${dumped}`, source]);
+  const { verdict, findings: [death] } = summary([log, dumped]);
+  assert.deepEqual([verdict.headline, death.id, death.severity], ['The process ran out of memory.', 'out-of-memory', 'critical']);
+  assert.equal(vmscope(['check', log, dumped, '--fail-on', 'out-of-memory']).status, 1);
+  // With two JVMs it may be either's, and neither is cleared.
+  const other = scratchFile('other.log', fs.readFileSync(fixture('saved-run/version-1-with-heap/jvm-4917.log')));
+  const third = fixture('saved-run/version-1-of-runtimes.tar.xz/jvm-error/jvm-9122.log');
+  assert.match(summary([log, other, third, dumped]).verdict.detail, /A heap dump was written on running out of memory/);
 });

@@ -17,7 +17,7 @@ static const struct vms_option option_strings = {
     .name = "strings", .help = "show the start of dumped strings and keys, which may be secrets"};
 
 static void complain_of_nothing_read(const struct vms_models *models, unsigned wanted, const char *name) {
-    if (models->seen & wanted & VMS_HEAP)
+    if (models->seen & wanted)
         vms_say("there are no objects or allocation samples to be had from %s", name);
     else if (models->seen & VMS_HEAP_GRAPH)
         vms_say("a heap dump has no call stacks; read %s with 'vmscope heap'", name);
@@ -59,11 +59,29 @@ bool vms_heap_read(const struct vms_arguments *arguments, unsigned wanted, bool 
     return !vms_heap_is_empty(heap);
 }
 
+/* A log beside the dumps may show that the process went on to run out of memory. It has a load of its own, so
+ * that nothing wrong with it stands in the way of the heap; `logs` is then left empty. */
+static void read_logs_beside(const struct vms_arguments *arguments, const struct vms_models *models,
+                             struct vms_models *logs) {
+    const char *const *paths = arguments->operands.items;
+    size_t count = arguments->operands.count;
+    struct vms_error ignored;
+    if (models->timeline.files.count > vms_heap_input_count(&models->heap) &&
+        vms_can_read_again(paths, count) &&
+        !vms_load(paths, count, &(struct vms_load_options){.wanted = VMS_TIMELINE}, logs, &ignored))
+        vms_models_free(logs);
+}
+
 static bool study(const struct vms_arguments *arguments, struct vms_models *models,
                   struct vms_heap_analysis *analysis) {
     const struct vms_heap *heap = &models->heap;
     size_t shown = heap->warnings.count;
-    if (!vms_heap_study(models, vms_argument(arguments, &vms_option_source_root), analysis))
+    struct vms_models logs = {0};
+    read_logs_beside(arguments, models, &logs);
+    bool ok =
+        vms_heap_study(models, &logs.timeline, vms_argument(arguments, &vms_option_source_root), analysis);
+    vms_models_free(&logs);
+    if (!ok)
         return vms_out_of_memory();
     for (size_t i = shown; i < heap->warnings.count; i++)
         vms_say("%s", heap->warnings.items[i]);
@@ -97,14 +115,12 @@ static bool read_suspect_number(const struct vms_arguments *arguments, int64_t *
     return false;
 }
 
-/* A log beside the dumps may show that the process went on to run out of memory. */
 static int run(const struct vms_arguments *arguments) {
     struct vms_models models = {0};
     struct vms_heap_analysis analysis = {0};
     int64_t suspect;
     bool done = read_suspect_number(arguments, &suspect) && vms_check_source_root(arguments) &&
-                vms_heap_read(arguments, VMS_HEAP | VMS_TIMELINE, vms_argument(arguments, &option_strings),
-                              &models) &&
+                vms_heap_read(arguments, VMS_HEAP, vms_argument(arguments, &option_strings), &models) &&
                 study(arguments, &models, &analysis) && render(arguments, &analysis, suspect);
     vms_heap_analysis_free(&analysis);
     vms_models_free(&models);

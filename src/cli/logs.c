@@ -7,6 +7,7 @@
 #include "read/registry.h"
 #include "timeline/narrow.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -110,18 +111,24 @@ static bool wants_heap(const struct vms_arguments *arguments, unsigned flags) {
            !vms_argument(arguments, &vms_option_until);
 }
 
+bool vms_can_read_again(const char *const *paths, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        struct stat file;
+        /* A path into an archive is no file of its own. */
+        bool can =
+            stat(paths[i], &file) == 0 ? S_ISREG(file.st_mode) || S_ISDIR(file.st_mode) : errno == ENOTDIR;
+        if (!can || strcmp(paths[i], "-") == 0)
+            return false;
+    }
+    return count > 0;
+}
+
 /* A dump that is too large to read must not cost the user the logs beside it. */
 static bool load(const char *const *paths, size_t count, struct vms_load_options *options,
                  struct vms_models *models, struct vms_error *err) {
     if (vms_load(paths, count, options, models, err))
         return true;
-    bool can_repeat = options->wanted & models->seen & VMS_HEAP;
-    for (size_t i = 0; i < count; i++) {
-        struct stat file;
-        can_repeat &= strcmp(paths[i], "-") != 0 && stat(paths[i], &file) == 0 &&
-                      (S_ISREG(file.st_mode) || S_ISDIR(file.st_mode));
-    }
-    if (!can_repeat)
+    if (!(options->wanted & models->seen & VMS_HEAP) || !vms_can_read_again(paths, count))
         return false;
     struct vms_error first = *err;
     vms_models_free(models);
@@ -187,7 +194,7 @@ static bool analyse(const struct vms_arguments *arguments, struct vms_goal goal,
         take_saved_goal(&models->timeline, !(flags & VMS_MAY_BE_EMPTY), &goal);
     if (flags & VMS_FOR_REPORT)
         warn_of_parts_left_out(arguments, models);
-    if (has_heap && !vms_heap_study(models, source_root, &logs->heap))
+    if (has_heap && !vms_heap_study(models, &models->timeline, source_root, &logs->heap))
         return vms_fail_memory(err);
     add_heap_warnings(models);
     return vms_analyse_with_heap(goal, &models->timeline, has_heap ? &logs->heap : NULL, &logs->analysis,

@@ -39,6 +39,9 @@ static inline bool vms_has_jit(const struct vms_models *models) {
     return models->jit.engine || models->jit.fault.status;
 }
 
+/* False for stdin and pipes. */
+bool vms_can_read_again(const char *const *paths, size_t count);
+
 /* A load that ends sooner than this shows no progress. */
 #define VMS_NO_PROGRESS_NS (500 * VMS_MS)
 

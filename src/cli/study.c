@@ -34,11 +34,12 @@ static void find_stores(struct vms_code *code, struct vms_sources sources,
         }
 }
 
-bool vms_heap_study(struct vms_models *models, const char *source_root, struct vms_heap_analysis *analysis) {
+bool vms_heap_study(struct vms_models *models, const struct vms_timeline *logs, const char *source_root,
+                    struct vms_heap_analysis *analysis) {
     *analysis = (struct vms_heap_analysis){0};
     struct vms_sources sources = vms_sources_of_heap(&models->heap, source_root);
     struct vms_arena scratch = {0};
-    const enum vms_heap_end *ends = vms_ends_in_logs(&models->heap, &models->timeline, &scratch);
+    const enum vms_heap_end *ends = vms_ends_in_logs(&models->heap, logs, &scratch);
     bool ok =
         ends && vms_find_heap_sources(&models->heap, &models->code, sources) &&
         vms_heap_analyse(&models->heap, ends, &(struct vms_heap_progress){.report = show_step}, analysis);

@@ -11,7 +11,7 @@ enum {
 
 int64_t vms_signal_of(int64_t exit_status, int64_t signal) {
     bool is_passed_on = exit_status > SIGNAL_STATUS && exit_status <= SIGNAL_STATUS + SIGSYS;
-    return vms_or(signal, is_passed_on ? exit_status - SIGNAL_STATUS : VMS_ABSENT);
+    return signal > 0 ? signal : is_passed_on ? exit_status - SIGNAL_STATUS : VMS_ABSENT;
 }
 
 enum vms_fate vms_fate_of(int64_t exit_status, int64_t signal) {

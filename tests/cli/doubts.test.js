@@ -112,15 +112,15 @@ test('two profiles that grew do not overrule a level log, but nothing is cleared
   assert.deepEqual([verdict.outcome, findings], ['cannot-tell', []]);
   assert.match(verdict.detail, /Memory grew between/);
   assert.doesNotMatch(verdict.detail, /No sign of a leak/);
-  const { status, result, reason } = checked(inputs, '--fail-on leak');
+  const { status, result, message } = checked(inputs, '--fail-on leak');
   assert.deepEqual([status, result], [0, 'unsure']);
-  assert.match(reason, /Memory grew between/);
+  assert.match(message, /Memory grew between/);
 });
 
 test('what the goal of time does not look for is unsure, with a remedy that works', () => {
   for (const finding of ['leak', 'long-pause']) {
-    const { result, reason, remedy } = checked(leaking, `--goal time --fail-on ${finding}`);
-    assert.deepEqual([result, reason, remedy], ['unsure', 'The goal is time, so this was not looked for.', 'Add --goal pause.']);
+    const { stdout } = vmscope(['check', leaking, '--goal', 'time', '--fail-on', finding]);
+    assert.match(stdout.replace(/\s+/g, ' '), /unsure .* The goal is time, so this was not looked for\. Add --goal pause\./);
   }
   assert.equal(checked(leaking, '--goal pause --fail-on leak').status, 1);
 });

@@ -79,6 +79,15 @@ test('Ctrl-C gives the best so far, and ends a command that ignores it', async (
   assert.deepEqual(strays(cwd).filter(isRunning), []);
 });
 
+test('a trial whose process dies inside a pipeline has failed, and is no gain', () => {
+  // It takes its settings from the environment, and dies at once under any but the user's.
+  const script = scratchFile('picky.js', `if (/semi-space|old-space/.test(process.env.NODE_OPTIONS + process.execArgv)) process.kill(process.pid, 'SIGKILL');
+    const kept = []; for (let i = 0; i < 3e6; i++) kept[i % 1e5] = { i };`);
+  const { conclusion, tried } = tune(['--budget', '30s', '--', 'sh', '-c', `node ${script} | cat`]);
+  assert.equal(conclusion, 'keep');
+  assert.match(JSON.stringify(tried), /lost a process \(process \d+ was killed by signal 9\)/);
+});
+
 test('what cannot be tuned is refused with the reason', () => {
   for (const [args, reason] of [
     [[], /name a command/],

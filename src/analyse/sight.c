@@ -130,7 +130,7 @@ struct vms_blind_spot vms_sight_of(enum vms_topic topic, const struct vms_diagno
         return sight_of_off_heap(stream);
     if (diagnosis->goal.is_time && needs[topic].is_for_services)
         return (struct vms_blind_spot){VMS_PARTLY_IN_SIGHT, "The goal is time, so this was not looked for.",
-                                       "Add --goal pause."};
+                                       "Use --goal pause."};
     if (topic == VMS_LEAK && !diagnosis->heap_judged)
         return (struct vms_blind_spot){VMS_PARTLY_IN_SIGHT,
                                        "The log shows too little of the live heap to rule out a leak.",

@@ -120,7 +120,7 @@ test('two profiles that grew do not overrule a level log, but nothing is cleared
 test('what the goal of time does not look for is unsure, with a remedy that works', () => {
   for (const finding of ['leak', 'long-pause']) {
     const { stdout } = vmscope(['check', leaking, '--goal', 'time', '--fail-on', finding]);
-    assert.match(stdout.replace(/\s+/g, ' '), /unsure .* The goal is time, so this was not looked for\. Add --goal pause\./);
+    assert.match(stdout.replace(/\s+/g, ' '), /unsure .* The goal is time, so this was not looked for\. Use --goal pause\./);
   }
   assert.equal(checked(leaking, '--goal pause --fail-on leak').status, 1);
 });

@@ -75,8 +75,7 @@ bool vms_diagnose(const struct vms_timeline *timeline, const struct vms_stats *a
     memset(in.found, 0, sizeof in.found);
     vms_clues_of(in.stats, goal, &in.clues);
     in.growth = vms_growth_of(in.stats, &in.clues);
-    in.heap = heap;
-    in.heap_input = vms_heap_input_of(&in);
+    in.heap = vms_heap_of_stream(&in, heap);
 
     struct vms_finding drafts[VMS_COUNT(rules)], *order[VMS_COUNT(rules)] = {0};
     size_t count = 0;
@@ -90,11 +89,11 @@ bool vms_diagnose(const struct vms_timeline *timeline, const struct vms_stats *a
         count++;
     }
 
-    *diagnosis =
-        (struct vms_diagnosis){.stats = in.stats, .count = count, .lost_ns = vms_most_to_save_ns(&in)};
+    *diagnosis = (struct vms_diagnosis){
+        .stats = in.stats, .goal = goal, .count = count, .lost_ns = vms_most_to_save_ns(&in)};
+    diagnosis->knows_saving = vms_knows_saving(&in);
     diagnosis->growth_per_second = vms_growth_per_second(&in.clues, &in.growth);
-    diagnosis->heap_judged =
-        in.found[VMS_LEAK] || (in.growth.trend.shape == VMS_SHAPE_LEVEL && !goal.is_time);
+    diagnosis->heap_judged = in.found[VMS_LEAK] || in.growth.trend.shape == VMS_SHAPE_LEVEL;
     if (count > 0 && !(diagnosis->findings = VMS_NEW(arena, struct vms_finding, count)))
         return false;
     arrange(drafts, count, order);

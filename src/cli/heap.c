@@ -2,13 +2,10 @@
 #include "cli/heap.h"
 
 #include "cli/logs.h"
+#include "cli/study.h"
 #include "cli/terminal.h"
 #include "input/source.h"
-#include "read/sources.h"
-#include "read/store.h"
 #include "render/heap/heap.h"
-
-#include "code/changes.h"
 
 #include <unistd.h>
 
@@ -62,45 +59,29 @@ bool vms_heap_read(const struct vms_arguments *arguments, unsigned wanted, bool 
     return !vms_heap_is_empty(heap);
 }
 
-static void show_step(void *context, const char *step, const struct vms_heap_graph *graph) {
-    /* Fewer take well under a second. */
-    enum {
-        MANY_OBJECTS = 1000000
-    };
-    char text[160];
-    (void)context;
-    snprintf(text, sizeof text, "%s objects: %s", vms_format_count((int64_t)graph->objects.count).text, step);
-    if (graph->objects.count >= MANY_OBJECTS)
-        vms_show_progress(text);
-}
-
-static void find_stores(struct vms_code *code, struct vms_sources sources, const struct vms_suspects *list) {
-    for (struct vms_culprit *suspect = list->items; suspect && suspect < list->items + list->count; suspect++)
-        if (suspect->store_name)
-            suspect->store = vms_find_store(code, sources, suspect->store_script, suspect->store_name);
-}
-
-bool vms_heap_study(struct vms_models *models, const char *source_root, struct vms_heap_analysis *analysis) {
-    *analysis = (struct vms_heap_analysis){0};
-    struct vms_sources sources = vms_sources_of_heap(&models->heap, source_root);
-    bool ok = vms_find_heap_sources(&models->heap, &models->code, sources) &&
-              vms_heap_analyse(&models->heap, &(struct vms_heap_progress){.report = show_step}, analysis);
-    const struct vms_suspects *lists[] = {&analysis->growing, &analysis->creeping, &analysis->settled,
-                                          &analysis->passing, &analysis->retained};
-    for (size_t i = 0; ok && i < VMS_COUNT(lists); i++)
-        find_stores(&models->code, sources, lists[i]);
-    const char *changes = vms_code_describe_changes(&models->code, &analysis->arena);
-    if (changes)
-        vms_heap_warn(&models->heap, "%s", changes);
-    vms_show_progress("");
-    return ok && !models->code.arena.failed;
+/* A log beside the dumps may show that the process went on to run out of memory. It has a load of its own, so
+ * that nothing wrong with it stands in the way of the heap; `logs` is then left empty. */
+static void read_logs_beside(const struct vms_arguments *arguments, const struct vms_models *models,
+                             struct vms_models *logs) {
+    const char *const *paths = arguments->operands.items;
+    size_t count = arguments->operands.count;
+    struct vms_error ignored;
+    if (models->timeline.files.count > vms_heap_input_count(&models->heap) &&
+        vms_can_read_again(paths, count) &&
+        !vms_load(paths, count, &(struct vms_load_options){.wanted = VMS_TIMELINE}, logs, &ignored))
+        vms_models_free(logs);
 }
 
 static bool study(const struct vms_arguments *arguments, struct vms_models *models,
                   struct vms_heap_analysis *analysis) {
     const struct vms_heap *heap = &models->heap;
     size_t shown = heap->warnings.count;
-    if (!vms_heap_study(models, vms_argument(arguments, &vms_option_source_root), analysis))
+    struct vms_models logs = {0};
+    read_logs_beside(arguments, models, &logs);
+    bool ok =
+        vms_heap_study(models, &logs.timeline, vms_argument(arguments, &vms_option_source_root), analysis);
+    vms_models_free(&logs);
+    if (!ok)
         return vms_out_of_memory();
     for (size_t i = shown; i < heap->warnings.count; i++)
         vms_say("%s", heap->warnings.items[i]);

@@ -1,13 +1,13 @@
 #include "cli/logs.h"
 
-#include "cli/heap.h"
-#include "cli/jit.h"
 #include "cli/output.h"
+#include "cli/study.h"
 #include "cli/terminal.h"
 #include "input/source.h"
 #include "read/registry.h"
 #include "timeline/narrow.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -111,18 +111,24 @@ static bool wants_heap(const struct vms_arguments *arguments, unsigned flags) {
            !vms_argument(arguments, &vms_option_until);
 }
 
+bool vms_can_read_again(const char *const *paths, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        struct stat file;
+        /* A path into an archive is no file of its own. */
+        bool can =
+            stat(paths[i], &file) == 0 ? S_ISREG(file.st_mode) || S_ISDIR(file.st_mode) : errno == ENOTDIR;
+        if (!can || strcmp(paths[i], "-") == 0)
+            return false;
+    }
+    return count > 0;
+}
+
 /* A dump that is too large to read must not cost the user the logs beside it. */
 static bool load(const char *const *paths, size_t count, struct vms_load_options *options,
                  struct vms_models *models, struct vms_error *err) {
     if (vms_load(paths, count, options, models, err))
         return true;
-    bool can_repeat = options->wanted & models->seen & VMS_HEAP;
-    for (size_t i = 0; i < count; i++) {
-        struct stat file;
-        can_repeat &= strcmp(paths[i], "-") != 0 && stat(paths[i], &file) == 0 &&
-                      (S_ISREG(file.st_mode) || S_ISDIR(file.st_mode));
-    }
-    if (!can_repeat)
+    if (!(options->wanted & models->seen & VMS_HEAP) || !vms_can_read_again(paths, count))
         return false;
     struct vms_error first = *err;
     vms_models_free(models);
@@ -160,15 +166,35 @@ static void warn_of_parts_left_out(const struct vms_arguments *arguments, struct
         vms_timeline_warn(&models->timeline, "the JIT's profile could not be read, and is left out");
 }
 
+/* Saved runs are judged as they were when they were made, if they all agree on a goal that this build knows.
+ */
+static void take_saved_goal(const struct vms_timeline *timeline, bool tells, struct vms_goal *goal) {
+    const char *text = timeline->runs.count ? timeline->runs.items->goal : NULL;
+    for (size_t i = 1; text && i < timeline->runs.count; i++)
+        if (!timeline->runs.items[i].goal || strcmp(timeline->runs.items[i].goal, text) != 0)
+            return;
+    for (size_t i = 0; text && i < timeline->streams.count; i++)
+        if (!timeline->streams.items[i]->run && !timeline->runs.items->is_cut)
+            return;
+    struct vms_goal saved;
+    if (!text || !vms_parse_goal(vms_span_of(text), &saved))
+        return;
+    *goal = saved;
+    if (tells && (saved.is_time || saved.limit_ns))
+        vms_say("judged with --goal %s, as this run was when it was saved", text);
+}
+
 static bool analyse(const struct vms_arguments *arguments, struct vms_goal goal, unsigned flags,
                     struct vms_logs *logs, struct vms_error *err) {
     struct vms_models *models = &logs->models;
     bool has_heap = !vms_heap_is_empty(&models->heap) &&
                     (models->timeline.streams.count || flags & (VMS_MAY_BE_EMPTY | VMS_FOR_REPORT));
     const char *source_root = vms_argument(arguments, &vms_option_source_root);
+    if (!vms_argument(arguments, &vms_option_goal))
+        take_saved_goal(&models->timeline, !(flags & VMS_MAY_BE_EMPTY), &goal);
     if (flags & VMS_FOR_REPORT)
         warn_of_parts_left_out(arguments, models);
-    if (has_heap && !vms_heap_study(models, source_root, &logs->heap))
+    if (has_heap && !vms_heap_study(models, &models->timeline, source_root, &logs->heap))
         return vms_fail_memory(err);
     add_heap_warnings(models);
     return vms_analyse_with_heap(goal, &models->timeline, has_heap ? &logs->heap : NULL, &logs->analysis,

@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 
+#include <locale.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -18,13 +19,32 @@ size_t vms_thread_count(void) {
     return count < 1 ? 1 : count > VMS_MOST_THREADS ? VMS_MOST_THREADS : (size_t)count;
 }
 
+struct start {
+    void *(*run)(void *);
+    void *context;
+    locale_t locale;
+};
+
+static void *start_in_locale(void *context) {
+    struct start start = *(struct start *)context;
+    free(context);
+    uselocale(start.locale);
+    return start.run(start.context);
+}
+
 bool vms_start_thread(pthread_t *thread, void *(*run)(void *), void *context) {
     pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0)
+    struct start *start = malloc(sizeof *start);
+    if (!start || pthread_attr_init(&attributes) != 0) {
+        free(start);
         return false;
+    }
+    *start = (struct start){run, context, uselocale((locale_t)0)};
     bool started = pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
-                   pthread_create(thread, &attributes, run, context) == 0;
+                   pthread_create(thread, &attributes, start_in_locale, start) == 0;
     pthread_attr_destroy(&attributes);
+    if (!started)
+        free(start);
     return started;
 }
 

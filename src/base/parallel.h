@@ -14,7 +14,8 @@ enum {
  * that this process may use. From 1 to VMS_MOST_THREADS. */
 size_t vms_thread_count(void);
 
-/* Starts a thread with as large a stack as a main thread's, which some C libraries do not give unasked. */
+/* Starts a thread in the caller's locale, which must outlast it, and with as large a stack as a main
+ * thread's, which some C libraries do not give unasked. */
 bool vms_start_thread(pthread_t *thread, void *(*run)(void *), void *context);
 
 struct vms_job {

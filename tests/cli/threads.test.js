@@ -31,6 +31,13 @@ test('every format, with saved runs, recordings, profiles and dumps among them',
   assert.equal(onAnyThreads(['phases', '--json', all], costly).status, 0);
 });
 
+test('one large log, whose lines a second thread may parse ahead', () => {
+  const own = (i) => `2026-03-03T10:00:00Z request ${i} took 12 ms\r\n`;
+  const lines = v8Log(30000).split('\n').map((line, i) => (i % 3 ? '' : own(i)) + line);
+  const { stdout } = onAnyThreads(['summary', '--json', folderOf({ 'gc.log': lines.join('\n') })]);
+  assert.equal(JSON.parse(stdout).totals.pauses, 30000);
+});
+
 test('a report quotes the same lines', () => {
   const slow = (pid) => v8Log(60, { pid, change: (i) => (i === 30 + pid ? { pause: 700 + pid } : {}) });
   const folder = folderOf({ 'a.txt': 'no log\n', 'b.log': slow(1), 'c.log.gz': zlib.gzipSync(slow(2)), 'd.tar': tar({ 'gc.log': slow(3) }) });

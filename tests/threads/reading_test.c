@@ -15,7 +15,8 @@
 enum {
     CYCLES = 12000,        /* More events than the analysis needs to take threads. */
     PUMPED_CYCLES = 50000, /* More bytes than the pump's ring holds. */
-    PAUSES_IN_A_CYCLE = 2
+    PAUSES_IN_A_CYCLE = 2,
+    EVENTS_IN_A_CYCLE = 4
 };
 
 struct go_log {
@@ -135,6 +136,20 @@ static void a_large_log_is_read_and_analysed_on_threads_and_then_shared(void **s
     vmscope_close(log);
 }
 
+/* The reader is the slower thread, so the other gets ahead. */
+static void lines_are_parsed_ahead(void **state) {
+    (void)state;
+    struct go_log file = write_go_log(PUMPED_CYCLES, "wT");
+    struct vms_models models = {0};
+    struct vms_error err;
+    struct vms_load_options options = {0};
+    assert_true(vms_load((const char *[]){file.path}, 1, &options, &models, &err));
+    unlink(file.path);
+    assert_int_equal(take_thread_count(), 1);
+    assert_int_equal(models.timeline.streams.items[0]->events.count, PUMPED_CYCLES * EVENTS_IN_A_CYCLE);
+    vms_models_free(&models);
+}
+
 static void no_reader_or_rule_keeps_state_outside_its_log(void **state) {
     (void)state;
     glob_t tables;
@@ -151,6 +166,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_pump_reaches_the_end_is_stopped_or_meets_damage),
         cmocka_unit_test(a_large_log_is_read_and_analysed_on_threads_and_then_shared),
+        cmocka_unit_test(lines_are_parsed_ahead),
         cmocka_unit_test(no_reader_or_rule_keeps_state_outside_its_log),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,7 +2,9 @@
 #include "support.h"
 
 #include "base/escape.h"
+#include "base/parallel.h"
 
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -109,8 +111,25 @@ static void text_stays_text(void **state) {
     assert_int_equal(vms_text_fit(vms_span_of("é漢x"), 2).len, 2);
 }
 
+static void *note_locale(void *seen) {
+    *(locale_t *)seen = uselocale((locale_t)0);
+    return NULL;
+}
+
+static void a_thread_has_the_locale_of_its_starter(void **state) {
+    (void)state;
+    locale_t own = newlocale(LC_ALL_MASK, "C", (locale_t)0), before = uselocale(own), seen = before;
+    pthread_t thread;
+    assert_true(vms_start_thread(&thread, note_locale, &seen));
+    pthread_join(thread, NULL);
+    uselocale(before);
+    assert_true(seen == own);
+    freelocale(own);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_thread_has_the_locale_of_its_starter),
         cmocka_unit_test(decimals_are_exact),
         cmocka_unit_test(a_decimal_is_its_digits_times_the_unit_rounded),
         cmocka_unit_test(an_integer_ends_with_its_span_and_fits_63_bits),

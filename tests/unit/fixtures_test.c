@@ -1,7 +1,7 @@
 /* fixtures_test.c - what must hold for every log that a truth.tsv lists, whatever its runtime. */
 #include "support.h"
 
-#include "read/log.h"
+#include "../fuzz/previewed.h"
 
 #include <glob.h>
 #include <stdio.h>
@@ -189,7 +189,8 @@ static void put_wrapped(FILE *out, const char *before, struct vms_span text, con
     fputs(after, out);
 }
 
-static struct totals read_wrapped(struct vms_span rest, const struct envelope *envelope, uint64_t *seed) {
+/* Free its `items`. */
+static struct vms_buffer wrap(struct vms_span rest, const struct envelope *envelope, uint64_t *seed) {
     char *text;
     size_t len;
     FILE *out = open_memstream(&text, &len);
@@ -206,8 +207,13 @@ static struct totals read_wrapped(struct vms_span rest, const struct envelope *e
         put_wrapped(out, envelope->before, line, envelope->after, envelope->is_json);
     }
     fclose(out);
-    struct totals totals = read_bytes((struct vms_span){text, len});
-    free(text);
+    return (struct vms_buffer){text, len, len};
+}
+
+static struct totals read_wrapped(struct vms_span bytes, const struct envelope *envelope, uint64_t *seed) {
+    struct vms_buffer wrapped = wrap(bytes, envelope, seed);
+    struct totals totals = read_bytes(vms_buffer_span(&wrapped));
+    free(wrapped.items);
     return totals;
 }
 
@@ -223,6 +229,41 @@ static void envelopes_change_nothing(void **state) {
                 assert_same(sample, envelopes[i].name,
                             read_wrapped(vms_buffer_span(&sample->bytes), &envelopes[i], &seed));
     }
+}
+
+static void work_done_ahead_changes_nothing(void **state) {
+    (void)state;
+    uint64_t seed = 3;
+    struct work_ahead work = {0};
+    EACH_SAMPLE(sample) {
+        if (!sample->is_text)
+            continue;
+        struct vms_span bytes = vms_buffer_span(&sample->bytes);
+        const struct envelope *envelope = &envelopes[(size_t)(sample - samples.items) % VMS_COUNT(envelopes)];
+        struct vms_buffer wrapped = wrap(bytes, envelope, &seed);
+        if (!previews_change_nothing(bytes, 300 + random_below(&seed, 2000), &work))
+            fail_msg("%s reads differently with previews", sample->path);
+        if (!previews_change_nothing(vms_buffer_span(&wrapped), 300 + random_below(&seed, 2000), &work))
+            fail_msg("%s, in %s, reads differently with previews", sample->path, envelope->name);
+        free(wrapped.items);
+    }
+    assert_true(work.parsed > 1000 && work.opened > 1000 && work.strangers > 1000);
+}
+
+static void a_new_year_is_not_lost_to_work_done_ahead(void **state) {
+    (void)state;
+    char *text;
+    size_t len;
+    FILE *out = open_memstream(&text, &len);
+    static const char *const days[] = {"Dec 31", "Jan  1", "Feb 29", "Mar  1", "Dec 31", "Jan  1"};
+    for (size_t i = 0; i < 40 * VMS_COUNT(days); i++)
+        fprintf(out, "%s 10:00:%02zu web1 app[7]: [GC (Allocation Failure)  9K->1K(64K), 0.0010000 secs]\n",
+                days[i / 40], i % 40);
+    fclose(out);
+    struct work_ahead work = {0};
+    assert_true(previews_change_nothing((struct vms_span){text, len}, 500, &work));
+    assert_true(work.opened > 100);
+    free(text);
 }
 
 static void runtimes_share_a_file(void **state) {
@@ -272,9 +313,13 @@ static void a_cut_invents_no_pause(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(totals_are_the_true_ones), cmocka_unit_test(reads_and_files_may_end_anywhere),
-        cmocka_unit_test(envelopes_change_nothing), cmocka_unit_test(runtimes_share_a_file),
+        cmocka_unit_test(totals_are_the_true_ones),
+        cmocka_unit_test(reads_and_files_may_end_anywhere),
+        cmocka_unit_test(envelopes_change_nothing),
+        cmocka_unit_test(runtimes_share_a_file),
         cmocka_unit_test(a_cut_invents_no_pause),
+        cmocka_unit_test(work_done_ahead_changes_nothing),
+        cmocka_unit_test(a_new_year_is_not_lost_to_work_done_ahead),
     };
     return cmocka_run_group_tests(tests, read_truths, free_samples);
 }

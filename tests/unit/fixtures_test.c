@@ -255,13 +255,19 @@ static void a_new_year_is_not_lost_to_work_done_ahead(void **state) {
     char *text;
     size_t len;
     FILE *out = open_memstream(&text, &len);
-    static const char *const days[] = {"Dec 31", "Jan  1", "Feb 29", "Mar  1", "Dec 31", "Jan  1"};
-    for (size_t i = 0; i < 40 * VMS_COUNT(days); i++)
-        fprintf(out, "%s 10:00:%02zu web1 app[7]: [GC (Allocation Failure)  9K->1K(64K), 0.0010000 secs]\n",
-                days[i / 40], i % 40);
+    static const struct {
+        const char *date;
+        int lines;
+    } days[] = {{"Dec 31", 40}, {"Jan  1", 40}, {"Feb 29", 1}, {"Mar  1", 40}, {"Dec 31", 1}, {"Jan  1", 40}};
+    for (size_t i = 0; i < VMS_COUNT(days); i++)
+        for (int second = 0; second < days[i].lines; second++)
+            fprintf(out,
+                    "%s 10:00:%02d web1 app[7]: [GC (Allocation Failure)  9K->1K(64K), 0.0010000 secs]\n",
+                    days[i].date, second);
     fclose(out);
     struct work_ahead work = {0};
-    assert_true(previews_change_nothing((struct vms_span){text, len}, 500, &work));
+    for (size_t step = 500; step < 1000; step += 50)
+        assert_true(previews_change_nothing((struct vms_span){text, len}, step, &work));
     assert_true(work.opened > 100);
     free(text);
 }

@@ -120,7 +120,7 @@ describe('run --heap', { concurrency: 3 }, () => {
     assert.match(run.dumps.join(), /^heap-\d+-round[2-9]\.heapsnapshot$/);
   });
 
-  test('java: stopped by a signal, and not blamed for the dumps', async () => {
+  test('java: stopped by a signal, dumped before its hooks free the leak, and not blamed for the dumps', async () => {
     const run = await capture(['java', '-Xmx256m', '-cp', classes, 'Service', 'wait'], { signal: 'SIGTERM' });
     assert.deepEqual([run.stdout, run.status], ['ready\n', 143]);
     const [suspect] = heapOf(run).growing;

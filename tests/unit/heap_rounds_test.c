@@ -96,23 +96,23 @@ static void the_second_round_rests_less_than_later_ones(void **state) {
 static void an_ending_just_after_a_round_replaces_it(void **state) {
     (void)state;
     work_until(3000);
-    assert_true(look(VMS_AT_STOP, 3250, 60));
+    assert_true(look(VMS_AT_SIGNAL, 3250, 60));
     assert_kept("1500 3250");
-    assert_false(look(VMS_AT_STOP, 3250, 60));
+    assert_false(look(VMS_AT_SIGNAL, 3250, 60));
 }
 
 static void an_idle_program_is_not_compared_with_itself(void **state) {
     (void)state;
     assert_true(look(VMS_AT_TICK, 500, 50));
     assert_false(look(VMS_AT_TICK, 500, 50));
-    assert_true(look(VMS_AT_STOP, 500, 50));
+    assert_true(look(VMS_AT_SIGNAL, 500, 50));
     assert_kept("500");
 }
 
 static void a_short_burst_that_left_a_gain_is_kept(void **state) {
     (void)state;
     work_until(1500);
-    assert_true(look(VMS_AT_STOP, 1750, 70));
+    assert_true(look(VMS_AT_SIGNAL, 1750, 70));
     assert_kept("1500 1750");
 }
 
@@ -124,6 +124,28 @@ static void the_end_is_dumped_unless_the_programs_variables_have_died(void **sta
     rounds.last_occasion = VMS_AT_TICK;
     assert_true(look(VMS_AT_FINISH, 17000, 50));
     assert_kept("3000 6000 17000");
+}
+
+static void an_exit_is_dumped_unless_the_program_has_cleaned_up(void **state) {
+    (void)state;
+    work_until(7000);
+    assert_true(look(VMS_AT_EXIT, 7000, 5));
+    assert_kept("1500 3000 6000");
+    rounds.last_occasion = VMS_AT_TICK;
+    assert_true(look(VMS_AT_EXIT, 7250, 50));
+    assert_kept("1500 3000 7250");
+}
+
+static void the_round_at_a_signal_outlasts_a_slow_shutdown(void **state) {
+    (void)state;
+    work_until(9000);
+    assert_true(look(VMS_AT_SIGNAL, 9000, 40));
+    assert_kept("3000 6000 9000");
+    assert_false(look(VMS_AT_SIGNAL, 11000, 5));
+    assert_false(look(VMS_AT_EXIT, 11000, 41));
+    assert_true(look(VMS_AT_TICK, 18000, 5));
+    assert_true(look(VMS_AT_EXIT, 30000, 5));
+    assert_kept("3000 6000 9000");
 }
 
 static void a_filling_heap_is_dumped_until_that_would_kill_it(void **state) {
@@ -147,7 +169,7 @@ static void buffers_count_as_held(void **state) {
     (void)state;
     work_until(1500);
     rounds.outside_bytes = 100 * VMS_MB;
-    assert_true(look(VMS_AT_STOP, 1750, 50));
+    assert_true(look(VMS_AT_SIGNAL, 1750, 50));
     assert_kept("1500 1750");
     rounds.outside_bytes = 0;
     assert_true(look(VMS_AT_FINISH, 4000, 51));
@@ -160,7 +182,7 @@ static void recent_samples_are_the_last_third_since_a_round_that_is_not_close(vo
         enum vms_occasion occasion;
         int64_t worked_ms, samples, old_samples;
     } steps[] = {
-        {VMS_AT_TICK, 1500, 9000, 6000}, {VMS_AT_TICK, 3000, 9300, 9200}, {VMS_AT_STOP, 3250, 9330, 9220}};
+        {VMS_AT_TICK, 1500, 9000, 6000}, {VMS_AT_TICK, 3000, 9300, 9200}, {VMS_AT_SIGNAL, 3250, 9330, 9220}};
     for (size_t i = 0; i < VMS_COUNT(steps); i++) {
         rounds.worked_ns = steps[i].worked_ms * VMS_MS;
         assert_true(vms_round_begin(&rounds, steps[i].occasion, VMS_MB, VMS_GB));
@@ -180,6 +202,8 @@ int main(void) {
         TEST(an_idle_program_is_not_compared_with_itself),
         TEST(a_short_burst_that_left_a_gain_is_kept),
         TEST(the_end_is_dumped_unless_the_programs_variables_have_died),
+        TEST(an_exit_is_dumped_unless_the_program_has_cleaned_up),
+        TEST(the_round_at_a_signal_outlasts_a_slow_shutdown),
         TEST(a_filling_heap_is_dumped_until_that_would_kill_it),
         TEST(a_round_with_no_room_leaves_the_earlier_dumps),
         TEST(buffers_count_as_held),

@@ -29,6 +29,7 @@ public class Service {
         String firstRound = "heap-".concat(new File("/proc/self").getCanonicalFile().getName()).concat("-round1.heapprofile");
         while (!fills && !new File(arguments[1], firstRound).exists()) Thread.sleep(20);
         for (int id = 0; fills || id < 2000; id++) receiptsById.put(id, makeReceipt());
+        for (int i = 0; i < 8; i++) Runtime.getRuntime().addShutdownHook(new Thread(receiptsById::clear));
         System.out.println("ready");
         Thread.sleep(60000);
     }

@@ -24,6 +24,9 @@ static struct vms_rounds rounds;
 static bool is_sampling;
 static jobject runtime, shutdown_hook;
 static jmethodID total_memory, free_memory;
+/* ApplicationShutdownHooks.hooks. In a JDK without it, hooks run beside the last round. */
+static jclass hooks_class;
+static jfieldID hooks_field;
 
 static int64_t heap_bytes(JNIEnv *jni) {
     jlong total = (*jni)->CallLongMethod(jni, runtime, total_memory);
@@ -66,35 +69,67 @@ static void JNICALL keep_time(jvmtiEnv *jvmti, JNIEnv *jni, void *unused) {
     }
 }
 
-/* When the last thread has ended, the launcher calls Shutdown.shutdown from C. Any other way goes through
- * Shutdown.exit, from Java. */
-static bool has_run_out_of_work(jvmtiEnv *jvmti) {
+static bool is_method(jvmtiEnv *jvmti, JNIEnv *jni, jmethodID method, const char *class_prefix,
+                      const char *name) {
+    char *text;
+    jclass type;
+    if ((*jvmti)->GetMethodName(jvmti, method, &text, NULL, NULL) != JVMTI_ERROR_NONE)
+        return false;
+    bool matches = strcmp(text, name) == 0;
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)text);
+    if (!matches || (*jvmti)->GetMethodDeclaringClass(jvmti, method, &type) != JVMTI_ERROR_NONE)
+        return false;
+    matches = (*jvmti)->GetClassSignature(jvmti, type, &text, NULL) == JVMTI_ERROR_NONE;
+    (*jni)->DeleteLocalRef(jni, type);
+    if (!matches)
+        return false;
+    matches = vms_starts_with(vms_span_of(text), class_prefix);
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)text);
+    return matches;
+}
+
+/* When the last thread has ended, the launcher calls Shutdown.shutdown. The JDK's own handler of signals is
+ * in Terminator. Any other way is the program's call of exit. */
+static enum vms_occasion occasion_of_shutdown(jvmtiEnv *jvmti, JNIEnv *jni) {
     enum {
         DEPTH = 16
     };
     jvmtiStackInfo *threads;
     jint count;
-    bool found = false;
+    enum vms_occasion occasion = VMS_AT_EXIT;
     if ((*jvmti)->GetAllStackTraces(jvmti, DEPTH, &threads, &count) != JVMTI_ERROR_NONE)
-        return false;
-    for (const jvmtiStackInfo *thread = threads; thread < threads + count && !found; thread++) {
-        char *name;
-        if (thread->frame_count > 0 && thread->frame_count < DEPTH &&
-            (*jvmti)->GetMethodName(jvmti, thread->frame_buffer[thread->frame_count - 1].method, &name, NULL,
-                                    NULL) == JVMTI_ERROR_NONE) {
-            found = strcmp(name, "shutdown") == 0;
-            (*jvmti)->Deallocate(jvmti, (unsigned char *)name);
+        return occasion;
+    for (const jvmtiStackInfo *thread = threads; thread < threads + count; thread++) {
+        for (jint i = 0; i < thread->frame_count && occasion == VMS_AT_EXIT; i++) {
+            jmethodID method = thread->frame_buffer[i].method;
+            if (is_method(jvmti, jni, method, "Ljava/lang/Shutdown;", "shutdown"))
+                occasion = VMS_AT_FINISH;
+            else if (hooks_field && is_method(jvmti, jni, method, "Ljava/lang/Terminator", "handle"))
+                occasion = VMS_AT_SIGNAL;
         }
     }
     (*jvmti)->Deallocate(jvmti, (unsigned char *)threads);
-    return found;
+    return occasion;
 }
 
-/* The hook is a thread with nothing to run, since its start is all that is needed. By JVMTI's own event for
- * the JVM's death, the collector has been stopped. */
+/* The JDK clears its table of shutdown hooks just before it starts them, all at once. */
+static bool are_hooks_starting(JNIEnv *jni) {
+    return hooks_field && !(*jni)->GetStaticObjectField(jni, hooks_class, hooks_field);
+}
+
+/* The first hook to start takes the round, and the others wait here, so that none can free anything before
+ * it. Ours has nothing to run: it is there so that one starts. By JVMTI's own event for the JVM's death, the
+ * collector has been stopped. */
 static void JNICALL on_thread_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
-    if ((*jni)->IsSameObject(jni, thread, shutdown_hook))
-        look(jvmti, jni, has_run_out_of_work(jvmti) ? VMS_AT_FINISH : VMS_AT_STOP);
+    static pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+    static bool has_looked;
+    if (!are_hooks_starting(jni) && !(*jni)->IsSameObject(jni, thread, shutdown_hook))
+        return;
+    pthread_mutex_lock(&gate);
+    if (!has_looked)
+        look(jvmti, jni, occasion_of_shutdown(jvmti, jni));
+    has_looked = true;
+    pthread_mutex_unlock(&gate);
 }
 
 static void JNICALL on_exhaustion(jvmtiEnv *jvmti, JNIEnv *jni, jint flags, const void *reserved,
@@ -115,6 +150,13 @@ static void turn_on(jvmtiEnv *jvmti, jvmtiEvent event) {
     (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, event, NULL);
 }
 
+static void find_table_of_hooks(JNIEnv *jni) {
+    jclass type = (*jni)->FindClass(jni, "java/lang/ApplicationShutdownHooks");
+    if (type && (hooks_class = (*jni)->NewGlobalRef(jni, type)))
+        hooks_field = (*jni)->GetStaticFieldID(jni, type, "hooks", "Ljava/util/IdentityHashMap;");
+    (*jni)->ExceptionClear(jni);
+}
+
 static void JNICALL on_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
     (void)thread;
     jclass type = (*jni)->FindClass(jni, "java/lang/Runtime");
@@ -129,6 +171,7 @@ static void JNICALL on_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
         (*jni)->CallVoidMethod(jni, runtime, add_hook, shutdown_hook);
     }
     if (!(*jni)->ExceptionCheck(jni)) {
+        find_table_of_hooks(jni);
         turn_on(jvmti, JVMTI_EVENT_THREAD_START);
         turn_on(jvmti, JVMTI_EVENT_RESOURCE_EXHAUSTED);
         (*jvmti)->RunAgentThread(jvmti, new_thread(jni, "vmscope"), keep_time, NULL,

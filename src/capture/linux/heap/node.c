@@ -76,7 +76,7 @@ static void on_interrupt(void *unused) {
     if (atomic_exchange(&main_thread.has_ticked, false) && !vms_stop_signals_are_held())
         look(VMS_AT_TICK);
     if (vms_stop_signals_are_held()) {
-        look(VMS_AT_STOP);
+        look(VMS_AT_SIGNAL);
         vms_stop_signals_release();
     }
     main_thread.is_looking = false;

@@ -14,8 +14,9 @@ let Session;
 
 // As in rounds.h and call_tree.h.
 const AT_TICK = 0;
-const AT_STOP = 3;
-const AT_FINISH = 4;
+const AT_SIGNAL = 3;
+const AT_EXIT = 4;
+const AT_FINISH = 5;
 const ALLOCATED_BYTES = 0;
 const LIVE_BYTES = 1;
 const RECENT_BYTES = 2;
@@ -162,11 +163,11 @@ function start() {
     const isDue = native.begin(occasion, heapBytes(), limit, outsideBytes());
     const cpu = native.cpu();
     let largest;
-    if (isDue || occasion >= AT_STOP || (occasion === AT_TICK && cpu >= nextReading)) {
+    if (isDue || occasion >= AT_SIGNAL || (occasion === AT_TICK && cpu >= nextReading)) {
       largest = sampler?.weighAllocated();
       nextReading = cpu + REST_FACTOR * (native.cpu() - cpu);
     }
-    if (!isDue) return occasion >= AT_STOP && native.saveAllocated();
+    if (!isDue) return occasion >= AT_SIGNAL && native.saveAllocated();
     const failure = record(native.findRoom(...snapshotNeeds(heapBytes(), largest)));
     const left = heapBytes();
     sampler?.weighLive();
@@ -176,7 +177,7 @@ function start() {
   native.watch(look);
   process.on('worker', () => native.countWorker());
   process.on('beforeExit', () => (isOutOfWork = true));
-  process.on('exit', () => native.leave(isOutOfWork ? AT_FINISH : AT_STOP));
+  process.on('exit', () => native.leave(isOutOfWork ? AT_FINISH : AT_EXIT));
 }
 
 delete require.cache[__filename];

@@ -18,6 +18,8 @@
 /* A process that ends sooner and holds less is taken for a helper, and is not dumped. */
 #define SMALL_HEAP_BYTES (16 * VMS_MB)
 #define CLEAR_GAIN_BYTES (2 * VMS_MB)
+/* A heap that lost less than this has not lost a leak that would be reported. */
+#define CLEAR_LOSS_BYTES (128 * VMS_KB)
 /* A signal, the exit that it leads to and an error on the way are one ending. */
 #define ONE_ENDING_NS VMS_SECOND
 
@@ -94,8 +96,11 @@ static bool is_due(const struct vms_rounds *rounds, enum vms_occasion occasion, 
         return heap_bytes + rounds->outside_bytes >= SMALL_HEAP_BYTES;
     if (rounds->last_occasion >= VMS_AT_OUT_OF_MEMORY && since_ns < ONE_ENDING_NS)
         return false;
-    return occasion == VMS_AT_STOP || rounds->kept_count < 2 ||
-           !is_close(rounds->worked_ns, rounds->last_worked_ns);
+    bool is_soon = is_close(rounds->worked_ns, rounds->last_worked_ns);
+    /* It would replace the round that was taken before the program began to shut down. */
+    if (rounds->last_occasion == VMS_AT_SIGNAL && is_soon)
+        return false;
+    return occasion != VMS_AT_FINISH || rounds->kept_count < 2 || !is_soon;
 }
 
 static struct vms_capture_path path_of(const struct vms_rounds *rounds, int number, const char *suffix) {
@@ -186,7 +191,7 @@ static void forget(struct vms_rounds *rounds, int index) {
 static int round_to_forget(const struct vms_rounds *rounds, const struct vms_round *fresh) {
     int newest = rounds->kept_count - 1;
     if (newest >= 0 && is_close(fresh->worked_ns, rounds->kept[newest].worked_ns) &&
-        rounds->last_occasion != VMS_AT_FULL_COLLECTION &&
+        fresh->occasion != VMS_AT_FULL_COLLECTION &&
         (newest > 0 || fresh->held_bytes - rounds->kept[newest].held_bytes < CLEAR_GAIN_BYTES))
         return newest;
     return rounds->kept_count == VMS_KEPT_ROUNDS ? 0 : -1;
@@ -210,9 +215,19 @@ static void keep(struct vms_rounds *rounds, struct vms_round round, const struct
     rounds->kept[rounds->kept_count++] = round;
 }
 
+/* A heap that shrank as the program was ending has lost what the program held while it ran. */
+static bool follows_clean_up(const struct vms_rounds *rounds, const struct vms_round *fresh) {
+    if (!rounds->kept_count)
+        return false;
+    const struct vms_round *newest = &rounds->kept[rounds->kept_count - 1];
+    return (fresh->occasion >= VMS_AT_EXIT || newest->occasion == VMS_AT_SIGNAL) &&
+           newest->held_bytes - fresh->held_bytes >= CLEAR_LOSS_BYTES;
+}
+
 void vms_round_end(struct vms_rounds *rounds, int64_t heap_bytes, const char *failure,
                    const struct vms_call_tree *tree) {
     struct vms_round round = {.number = rounds->begun,
+                              .occasion = rounds->last_occasion,
                               .worked_ns = rounds->last_worked_ns,
                               .heap_bytes = heap_bytes,
                               .held_bytes = heap_bytes + rounds->outside_bytes,
@@ -223,9 +238,7 @@ void vms_round_end(struct vms_rounds *rounds, int64_t heap_bytes, const char *fa
     if (!round.file_bytes && !rounds->why_no_dump[0])
         snprintf(rounds->why_no_dump, sizeof rounds->why_no_dump, "%s",
                  failure ? failure : "the runtime wrote nothing");
-    /* A heap that shrank as the program finished has lost what the program held while it ran. */
-    if (rounds->last_occasion != VMS_AT_FINISH || !rounds->kept_count ||
-        round.held_bytes >= rounds->kept[rounds->kept_count - 1].held_bytes)
+    if (!follows_clean_up(rounds, &round))
         keep(rounds, round, tree);
     vms_rounds_save_allocated(rounds, tree);
     vms_round_close(rounds);

@@ -26,7 +26,8 @@ enum vms_occasion {
     VMS_AT_TICK,
     VMS_AT_FULL_COLLECTION,
     VMS_AT_OUT_OF_MEMORY,
-    VMS_AT_STOP, /* By a signal, an uncaught error or a call to exit: what the program held is still held. */
+    VMS_AT_SIGNAL, /* Before the program's handlers have run: what it held is still held. */
+    VMS_AT_EXIT,   /* By a call to exit or an uncaught error. It may have cleaned up first. */
     VMS_AT_FINISH, /* It ran out of work, so its variables may be dead already. */
 };
 
@@ -36,6 +37,7 @@ struct vms_dump_kind {
 
 struct vms_round {
     int number;
+    enum vms_occasion occasion;
     int64_t worked_ns, heap_bytes, file_bytes;
     int64_t held_bytes; /* In the heap and outside it. */
     int64_t samples;    /* Taken before it, alive or not. */

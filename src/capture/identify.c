@@ -132,7 +132,7 @@ static void find_limit(const struct vms_limit_rules *rules, const char *text, st
     for (const char *at = text; at && *at; at++) {
         const char *size;
         for (size_t i = 0; i < VMS_COUNT(rules->options) && rules->options[i]; i++)
-            if ((at == text || strchr(" \t\n,=\"'", at[-1])) &&
+            if ((at == text || strchr(VMS_BEFORE_OPTION, at[-1])) &&
                 (size = vms_after_option(at, rules->options[i])))
                 keep_limit(size, identity);
         for (size_t i = 0; i < VMS_COUNT(rules->obscuring) && rules->obscuring[i]; i++)
@@ -144,13 +144,12 @@ static const char *variable(const struct vms_started_with *process, const char *
     return name ? vms_variable(process->environment, name) : NULL;
 }
 
-void vms_identify_program(const char *executable, const struct vms_started_with *process,
-                          struct vms_identity *identity) {
+void vms_identify_program(const struct vms_started_with *process, struct vms_identity *identity) {
     const struct vms_host *host = vms_host_of(identity);
     const struct vms_limit_rules *rules = &host->limit;
     size_t own_arguments = 0;
     if (identity->is_embedded || !host->launchers)
-        name_after_file(executable, identity);
+        name_after_file(process->executable, identity);
     else if (process->arguments && process->arguments[0])
         own_arguments = name_program(&host->usage, process->arguments, identity);
     /* The program that embeds a runtime may set any limit. */

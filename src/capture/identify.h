@@ -36,7 +36,6 @@ const struct vms_host *vms_host_of(const struct vms_identity *identity);
 size_t vms_count_own_arguments(char *const *arguments, struct vms_identity *identity);
 
 /* Fills in the rest. Scripts are looked for from the caller's working folder. */
-void vms_identify_program(const char *executable, const struct vms_started_with *process,
-                          struct vms_identity *identity);
+void vms_identify_program(const struct vms_started_with *process, struct vms_identity *identity);
 
 #endif

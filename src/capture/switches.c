@@ -1,5 +1,7 @@
 #include "capture/switches.h"
 
+#include "capture/identify.h"
+
 #include <dlfcn.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -14,31 +16,38 @@ const char *vms_variable(char *const *environment, const char *name) {
 }
 
 const char *vms_after_option(const char *text, const char *option) {
-    for (; *option; text++, option++)
+    for (; *option && *option != '*'; text++, option++)
         if (*text != *option && !(*text == '_' && *option == '-'))
             return NULL;
     return text;
 }
 
-static bool holds_option(const char *word, const char *option) {
-    for (; *word; word++)
-        if (vms_after_option(word, option))
+/* `text` may hold several options, as a variable or --v8-flags does. */
+static bool holds_option(const char *text, const char *option) {
+    for (const char *at = text; at && *at; at++) {
+        const char *end =
+            at == text || strchr(VMS_BEFORE_OPTION, at[-1]) ? vms_after_option(at, option) : NULL;
+        if (end && (!*end || strchr(VMS_BEFORE_OPTION ":", *end) || strchr(option, '*')))
             return true;
+    }
     return false;
 }
 
-/* What follows the script is the script's. A file just after an option may be that option's value. */
-static bool has_option(char *const *arguments, const char *option) {
-    for (size_t i = 1; arguments && arguments[0] && arguments[i]; i++) {
-        struct stat file;
-        if (arguments[i][0] == '-') {
-            if (holds_option(arguments[i], option))
-                return true;
-        } else if (arguments[i - 1][0] != '-' && stat(arguments[i], &file) == 0 && S_ISREG(file.st_mode)) {
-            break;
-        }
-    }
-    return false;
+/* A program that embeds the runtime is taken to read its arguments as the runtime's launcher does. */
+static size_t count_own_arguments(const struct vms_switch *row, const struct vms_started_with *process) {
+    struct vms_identity identity = {0};
+    struct vms_span log = {row->name, strcspn(row->name, "-")}; /* "v8-jit" goes with "v8". */
+    return vms_identify_host(process->executable, log, &identity)
+               ? vms_count_own_arguments(process->arguments, &identity)
+               : 0;
+}
+
+/* The index of the first argument that is the option, or 0. */
+static size_t find_option(char *const *arguments, const char *option) {
+    for (size_t i = 1; arguments && arguments[0] && arguments[i]; i++)
+        if (arguments[i][0] == '-' && holds_option(arguments[i], option))
+            return i;
+    return 0;
 }
 
 static void *find_symbol(const char *name) {
@@ -57,25 +66,33 @@ static bool has_helper(const char *capture_folder, const char *name) {
     return capture_folder && access(vms_helper_path(capture_folder, name).text, R_OK) == 0;
 }
 
-static bool passes(const struct vms_condition *condition, const struct vms_started_with *process) {
+static bool passes(const struct vms_switch *row, const struct vms_condition *condition,
+                   const struct vms_started_with *process) {
     if (condition->test == VMS_EXPORTS)
         return find_symbol(condition->name);
     if (condition->test == VMS_ANSWERS_YES)
         return answers_yes(condition->name);
-    if (condition->test == VMS_OPTION)
-        return has_option(process->arguments, condition->name);
+    if (condition->test == VMS_OPTION || condition->test == VMS_ANY_OPTION) {
+        size_t at = find_option(process->arguments, condition->name);
+        return at && (condition->test == VMS_ANY_OPTION || at < count_own_arguments(row, process));
+    }
+    if (condition->test == VMS_RUNS)
+        return process->executable &&
+               vms_span_is(vms_name_without_version(process->executable), condition->name);
     if (condition->test == VMS_HAS_HELPER)
         return has_helper(vms_variable(process->environment, VMS_CAPTURE_VARIABLE), condition->name);
     const char *value = vms_variable(process->environment, condition->name);
+    if (condition->test == VMS_OPTION_IN)
+        return holds_option(value, condition->text);
     return value && (!condition->text || strstr(value, condition->text));
 }
 
 static bool applies(const struct vms_switch *row, const struct vms_started_with *process) {
     for (size_t i = 0; i < VMS_COUNT(row->when) && row->when[i].test; i++)
-        if (passes(&row->when[i], process) == row->when[i].negated)
+        if (passes(row, &row->when[i], process) == row->when[i].negated)
             return false;
     for (size_t i = 0; i < VMS_COUNT(row->when_any) && row->when_any[i].test; i++)
-        if (passes(&row->when_any[i], process) != row->when_any[i].negated)
+        if (passes(row, &row->when_any[i], process) != row->when_any[i].negated)
             return true;
     return !row->when_any[0].test;
 }

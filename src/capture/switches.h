@@ -26,14 +26,18 @@ extern const struct vms_switch *const vms_switch_tables[];
 
 /* What a process was started with. */
 struct vms_started_with {
-    char *const *arguments; /* May be NULL. */
+    const char *executable; /* Its path. These two may be NULL together. */
+    char *const *arguments;
     char *const *environment;
 };
 
 /* The variable's value, or NULL. */
 const char *vms_variable(char *const *environment, const char *name);
 
-/* What follows `option` if the text starts with it; or NULL. Runtimes take _ for -. */
+/* What parts the options in one variable or argument. */
+#define VMS_BEFORE_OPTION " \t\n,=\"'"
+
+/* What follows `option`, less any last *, if the text starts with it; or NULL. Runtimes take _ for -. */
 const char *vms_after_option(const char *text, const char *option);
 
 /* The first row after `row`'s alternatives. */

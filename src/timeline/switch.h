@@ -19,7 +19,12 @@
 enum vms_test {
     VMS_EXPORTS = 1, /* The process has a symbol called `name`. */
     VMS_VARIABLE,    /* The variable `name` is set, and holds `text` if that is given. */
-    VMS_OPTION,      /* One of the runtime's own options holds `name`; _ counts as -. */
+    /* One of the runtime's own arguments is the option `name`, with or without a value. A last * stands for
+     * any ending, and _ counts as -. */
+    VMS_OPTION,
+    VMS_ANY_OPTION,  /* The same, but it may come after the program's name too. */
+    VMS_OPTION_IN,   /* The variable `name` holds the option `text`, likewise. */
+    VMS_RUNS,        /* The executable is called `name`, less any version. */
     VMS_ANSWERS_YES, /* The process has a function `name`, of no arguments, and it returns true. */
     VMS_HAS_HELPER,  /* The file `name` was built and installed. */
 };
@@ -34,6 +39,8 @@ struct vms_condition {
     { .test = VMS_EXPORTS, .name = (symbol) }
 #define VMS_IF_OPTION(option)                                                                                \
     { .test = VMS_OPTION, .name = (option) }
+#define VMS_IF_OPTION_IN(variable, option)                                                                   \
+    { .test = VMS_OPTION_IN, .name = (variable), .text = (option) }
 #define VMS_IF_UNSET(variable)                                                                               \
     { .test = VMS_VARIABLE, .name = (variable), .negated = true }
 #define VMS_WANTS(feature)                                                                                   \
@@ -44,7 +51,7 @@ enum vms_means {
     VMS_ON_FIRST_LOOKUP, /* The same, but only once, so that the program's own lookups see the truth. */
     VMS_BY_CALL,         /* `name` is a function of one string, which is called once, before main. */
     VMS_EXPORTED,        /* Put in the command's environment: for a runtime that does not use getenv. */
-    VMS_REMOVED,         /* Taken out of this process's environment, and so of its children's. */
+    VMS_REMOVED,         /* Items that hold `value` are taken out of the variable, for children too. */
     VMS_PRELOADED,       /* `value` is a library among the helpers. */
     VMS_PROBED,          /* `value` is a probe among the helpers: see timeline/probe.h. */
 };
@@ -98,7 +105,7 @@ struct vms_switch {
     struct vms_switch_setting settings[5];
     const struct vms_print *prints;
     const struct vms_starter *starter; /* The same in each row of its table. */
-    const char *why_left_alone;        /* For the user, if the row is there to turn nothing on. */
+    const char *why_left_alone;        /* For the user, if the run will lack collections of this process. */
     bool users_own; /* The user turned this log on, and still gets it where they expect it. */
     bool stamped;   /* Records have no clock, so each line gets the time at which it ended. */
 };

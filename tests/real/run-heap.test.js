@@ -109,6 +109,14 @@ describe('run --heap', { concurrency: 3 }, () => {
     assert.equal((await capture(['node', ...look])).stdout, execute('node', look).stdout);
   });
 
+  test("node: only its own permission model keeps it from being recorded", async () => {
+    const script = scratchFile('a.js', 'globalThis.kept = new Array(2.5e6).fill(0.5); process.exit(0);');
+    assert.equal((await capture(['node', '--no-warnings', script, '--skip-permissions', '--permission'])).dumps.length, 1);
+    const flag = process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission';
+    const { status, dumps } = await capture(['node', '--allow-fs-read', script, flag, script]);
+    assert.deepEqual([status, dumps], [0, []]);
+  });
+
   test('node: a round that fails does not hold up the next', async () => {
     const script = `const { sort } = Array.prototype;
       Array.prototype.sort = null;

@@ -112,3 +112,21 @@ test('node starts from a snapshot, whether vmscope ran the making, the starting 
     assert.match(stderr, /\d\scollections/);
   }
 });
+
+test('Java 8 with its own log is left alone, and the verdict says why', () => {
+  // Like the real launcher, it loads the JVM after it has started.
+  write('jvm.c', 'int gHotSpotVMStructs;');
+  write('launcher.c', `
+    #include <dlfcn.h>
+    #include <stdio.h>
+    #include <stdlib.h>
+    int main(void) { return !dlopen("./libjvm.so", RTLD_NOW | RTLD_GLOBAL) || puts(getenv("_JAVA_OPTIONS") ? "on" : "off") < 0; }`);
+  succeed('cc', ['-shared', '-fPIC', '-o', 'libjvm.so', 'jvm.c']);
+  succeed('cc', ['-o', 'java', 'launcher.c']);
+  for (const script of ['./java -cp . -Xloggc:gc.log A', './java -XX:+PrintGCDetails A', 'JAVA_TOOL_OPTIONS="-Xss2m -verbose:gc" ./java A']) {
+    const { stdout, stderr } = capture(script);
+    assert.equal(stdout, 'off\n');
+    assert.match(stderr, /A Java 8 was not captured/);
+  }
+  assert.equal(capture('./java -cp . A -verbose:gc').stdout, 'on\n');
+});

@@ -78,7 +78,16 @@ test('node that traces for itself still gets its trace', () => {
   const saved = path.join(scratch(), 'run');
   const printed = output(['run', '--save', saved, '--', 'node', '--trace_gc', '-e', churn]);
   assert.equal(summary(saved).totals.collections, printed.trim().split('\n').length);
-  assert.equal(output(['run', '--', 'node', scratchFile('a.js', churn), '--trace-gc']), '', "that one is the script's");
+});
+
+test("node is captured in full, whatever looks like a trace's flag", () => {
+  const [script, options] = [countingNode.at(-1), countingNode.slice(0, -1)];
+  for (const words of [[script, '--trace-gc'], ['--trace-gc-ignore-scavenger', script], ['--title=a--trace-gc', script]]) {
+    const { totals, counted } = both([...options, ...words]);
+    assert.equal(totals.collections, counted, words.join(' '));
+  }
+  const filtered = vmscope(['run', '--', 'node', '--trace-gc', '--trace-gc-ignore-scavenger', '-e', churn]);
+  assert.match(filtered.stderr.replace(/\s+/g, ' '), /Young collections were not captured/);
 });
 
 test('node out of memory', () => {
@@ -147,6 +156,12 @@ test('mono', () => {
     const { totals, counted, streams } = both(command, { env });
     assert.equal(totals.collections, counted + 1, 'and one at exit');
     assert.ok(streams[0].pause_share > 0, 'lines are stamped as they arrive');
+  }
+  for (const env of [{ MONO_LOG_LEVEL: 'warning' }, { MONO_LOG_LEVEL: 'warning', MONO_LOG_MASK: 'asm' }]) {
+    const saved = path.join(scratch(), 'run');
+    const { stderr } = vmscope(['run', '--save', saved, '--', ...command], { env: { ...env, COUNT: '/dev/null' } });
+    assert.match(stderr, /A Mono was not captured/);
+    assert.equal(JSON.parse(fs.readFileSync(path.join(saved, 'run.json'), 'utf8')).logged, null);
   }
   assert.equal(both(['sh', '-c', '"$@"; "$@"', 'sh', ...command]).streams.length, 2, 'a log for each process');
 });

@@ -60,6 +60,18 @@ test('the environment is only added to, and holds nothing of a sanitizer', () =>
   assert.match(output(['run', '--', 'env', 'printenv', 'LD_PRELOAD'], { env: { LD_PRELOAD: 'libm.so.6', ASAN_OPTIONS: 'verify_asan_link_order=0' } }), /^libm\.so\.6:/);
 });
 
+test("only a Deno with a list of commands loses vmscope's libraries, and it keeps the user's", () => {
+  const source = scratchFile('a.c', '#include <stdio.h>\n#include <stdlib.h>\nint main(void) { printf("%s", getenv("LD_PRELOAD") ?: "unset"); }');
+  const [deno, other] = ['deno', 'other'].map((name) => path.join(path.dirname(source), name));
+  assert.equal(execute('cc', ['-o', deno, source]).status, 0);
+  fs.copyFileSync(deno, other);
+  const preloaded = (LD_PRELOAD, ...command) => output(['run', '--', ...command], { env: { LD_PRELOAD, ASAN_OPTIONS: 'verify_asan_link_order=0' } });
+  assert.equal(preloaded('', deno, 'run', '--allow-run=git', 'a.ts'), 'unset');
+  assert.equal(preloaded('libm.so.6', deno, 'test', 'tests/', '--allow-run=git'), 'libm.so.6');
+  for (const command of [[deno, 'run', '--allow-run', 'a.ts'], [other, '--allow-run=git']])
+    assert.match(preloaded('libm.so.6', ...command), /^libm\.so\.6:.*libvmscope-capture/);
+});
+
 test('a program built with AddressSanitizer starts', () => {
   const source = scratchFile('a.c', '#include <stdio.h>\nint main(void) { return fprintf(stdout, "%d", 42) != 2; }');
   assert.equal(execute('cc', ['-fsanitize=address', '-o', `${source}.out`, source]).status, 0);

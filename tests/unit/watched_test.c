@@ -47,7 +47,7 @@ static struct vms_identity identify(const char *log, const char *command, const 
         words[i] = (char *)vms_arena_copy(&arena, word);
     struct vms_identity identity;
     assert_non_null(vms_identify_host(words[0], vms_span_of(log), &identity));
-    vms_identify_program(words[0], &(struct vms_started_with){words, environment}, &identity);
+    vms_identify_program(&(struct vms_started_with){words[0], words, environment}, &identity);
     return identity;
 }
 

@@ -68,7 +68,7 @@ static const char *file_with_version(const char *symbol_name) {
 
 static void describe_self(const struct vms_host *found) {
     struct vms_hello *hello = &greeting.hello;
-    vms_identify_program(executable, &(struct vms_started_with){arguments, environ}, &hello->identity);
+    vms_identify_program(&(struct vms_started_with){executable, arguments, environ}, &hello->identity);
     if (found->limit.find) {
         found->limit.find(executable, arguments, hello->identity.limit, sizeof hello->identity.limit);
         hello->identity.has_usual_limit &= !*hello->identity.limit;

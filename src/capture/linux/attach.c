@@ -4,6 +4,7 @@
 #include "capture/linux/probe_log.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +17,7 @@ enum {
 
 static struct vms_attachment attachments[MOST_ATTACHMENTS + 1];
 static char folder[VMS_CAPTURE_FOLDER_MAX + 1];
+static char executable[PATH_MAX];
 static char *const *arguments;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool is_listed;
@@ -42,6 +44,7 @@ static void list_once(void) {
     if (!named || strlen(named) >= sizeof folder)
         return;
     memcpy(folder, named, strlen(named) + 1);
+    (void)!readlink("/proc/self/exe", executable, sizeof executable - 1);
     size_t count = 0;
     for (const struct vms_switch *const *table = vms_switch_tables; *table; table++)
         for (const struct vms_switch *row = *table; row->name && count < MOST_ATTACHMENTS;
@@ -54,10 +57,14 @@ struct vms_attachment *vms_attachments(void) {
 }
 
 static const struct vms_switch *choose(struct vms_attachment *attachment) {
-    if (!attachment->chosen)
-        attachment->chosen =
-            vms_switch_choose(attachment->first, &(struct vms_started_with){arguments, environ});
-    return attachment->chosen;
+    if (attachment->chosen)
+        return attachment->chosen;
+    const struct vms_switch *row =
+        vms_switch_choose(attachment->first, &(struct vms_started_with){executable, arguments, environ});
+    if (row && row->why_left_alone)
+        vms_leave_alone(folder, row->why_left_alone);
+    attachment->chosen = row;
+    return row;
 }
 
 /* The program's allocator may be the caller, so memory is mapped; and it is kept. */
@@ -134,6 +141,27 @@ static void call(struct vms_attachment *attachment, const struct vms_switch_sett
         function(value);
 }
 
+/* Colons or spaces part the items, as in LD_PRELOAD. A variable with none left is removed. */
+static void remove_items(const struct vms_switch_setting *setting) {
+    const char *rest = vms_variable(environ, setting->name);
+    char *kept = rest ? lasting_memory(strlen(rest) + 1) : NULL;
+    if (!kept)
+        return;
+    for (char *end = kept; *rest; rest += strspn(rest, ": ")) {
+        struct vms_span item = {rest, strcspn(rest, ": ")};
+        rest += item.len;
+        if (vms_find(item, setting->value))
+            continue;
+        if (end > kept)
+            *end++ = ':';
+        end = mempcpy(end, item.at, item.len);
+    }
+    if (*kept)
+        setenv(setting->name, kept, true);
+    else
+        unsetenv(setting->name);
+}
+
 void vms_attach(char *const *process_arguments) {
     arguments = process_arguments;
     list_once();
@@ -141,8 +169,6 @@ void vms_attach(char *const *process_arguments) {
     vms_announce_start(folder, NULL, arguments);
     for (struct vms_attachment *attachment = attachments; attachment->first; attachment++) {
         const struct vms_switch *row = choose(attachment);
-        if (row && row->why_left_alone)
-            vms_leave_alone(folder, row->why_left_alone);
         if (row)
             VMS_EACH_SETTING(setting, row) {
                 if (setting->means == VMS_BY_CALL && !setting->after_lookup)
@@ -150,7 +176,7 @@ void vms_attach(char *const *process_arguments) {
                 if (setting->means == VMS_PROBED)
                     vms_probe_load(folder, row, setting->value);
                 if (setting->means == VMS_REMOVED)
-                    unsetenv(setting->name);
+                    remove_items(setting);
             }
     }
 }

@@ -1,9 +1,7 @@
 /* switches.c - turning JavaScriptCore's logs on, in jsc, Bun and other embedders. */
-#include "timeline/switch.h"
+#include "read/jsc/switches.h"
 
-/* The engine reads this as 1. People write 1 or true, so the spelling tells our log from one they asked for.
- */
-#define OURS "basic"
+#include "timeline/switch.h"
 
 #define IN_BUN VMS_IF_EXPORTS("napi_module_register")
 
@@ -31,18 +29,18 @@ static const struct vms_print profiler_prints[] = {
 const struct vms_switch vms_jsc_switches[] = {
     {.name = "jsc-log",
      .when = {VMS_IF_UNSET("JSC_logGC")},
-     .settings = {{.means = VMS_EXPORTED, .name = "JSC_logGC", .value = OURS}}},
+     .settings = {{.means = VMS_EXPORTED, .name = "JSC_logGC", .value = VMS_OUR_JSC_LOG}}},
     {.name = "bun-log",
      .when = {VMS_IF_UNSET("BUN_JSC_logGC")},
-     .settings = {{.means = VMS_EXPORTED, .name = "BUN_JSC_logGC", .value = OURS}}},
+     .settings = {{.means = VMS_EXPORTED, .name = "BUN_JSC_logGC", .value = VMS_OUR_JSC_LOG}}},
 
     {.name = "jsc",
-     .when = {IN_BUN, {.test = VMS_VARIABLE, .name = "BUN_JSC_logGC", .text = OURS}},
+     .when = {IN_BUN, {.test = VMS_VARIABLE, .name = "BUN_JSC_logGC", .text = VMS_OUR_JSC_LOG}},
      .prints = prints,
      .stamped = true},
     {.name = "jsc", .when = {IN_BUN}, .prints = prints, .stamped = true, .users_own = true},
     {.name = "jsc",
-     .when = {{.test = VMS_VARIABLE, .name = "JSC_logGC", .text = OURS},
+     .when = {{.test = VMS_VARIABLE, .name = "JSC_logGC", .text = VMS_OUR_JSC_LOG},
               {.test = VMS_OPTION, .name = "--logGC", .negated = true}},
      .prints = prints,
      .stamped = true},

@@ -13,6 +13,15 @@
 #define IN_HOTSPOT VMS_IF_EXPORTS("gHotSpotVMStructs")
 #define SINCE_9 VMS_IF_EXPORTS("JVM_DefineModule")
 
+#define HAS_OWN_LOG(option)                                                                                  \
+    {                                                                                                        \
+        .name = "jvm", .when = {IN_HOTSPOT},                                                                 \
+        .when_any = {VMS_IF_OPTION(option), VMS_IF_OPTION_IN("JAVA_TOOL_OPTIONS", option),                   \
+                     VMS_IF_OPTION_IN(OPTIONS, option)},                                                     \
+        .why_left_alone = "A Java 8 was not captured: it has a single GC log, and its options already set "  \
+                          "that up. Give vmscope that log, or leave those options out."                      \
+    }
+
 static const struct vms_print prints[] = {
     {.printer = VMS_VFPRINTF, .format = "Picked up %s: %s", .text = "Picked up " OPTIONS, .route = VMS_ECHO},
     {0},
@@ -29,11 +38,9 @@ const struct vms_switch vms_jvm_switches[] = {
      .prints = prints},
 
     /* Java 8 has a single GC log, so one that the user set up is left alone. */
-    {.name = "jvm", .when = {IN_HOTSPOT, {.test = VMS_OPTION, .name = "-Xloggc"}}},
-    {.name = "jvm", .when = {IN_HOTSPOT, {.test = VMS_OPTION, .name = "-verbose:gc"}}},
-    {.name = "jvm", .when = {IN_HOTSPOT, {.test = VMS_OPTION, .name = "+PrintGC"}}},
-    {.name = "jvm",
-     .when = {IN_HOTSPOT, {.test = VMS_VARIABLE, .name = "JAVA_TOOL_OPTIONS", .text = "-Xloggc"}}},
+    HAS_OWN_LOG("-Xloggc"),
+    HAS_OWN_LOG("-verbose:gc"),
+    HAS_OWN_LOG("-XX:+PrintGC*"),
     {.name = "jvm",
      .when = {IN_HOTSPOT},
      .settings =

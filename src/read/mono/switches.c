@@ -11,6 +11,8 @@
 #define IN_MONO VMS_IF_EXPORTS("mono_gc_collect")
 #define IS_LOGGING                                                                                           \
     { .test = VMS_VARIABLE, .name = LEVEL }
+#define LEVEL_IS_NOT(level)                                                                                  \
+    { .test = VMS_VARIABLE, .name = LEVEL, .text = (level), .negated = true }
 
 static const struct vms_print prints[] = {
     {.printer = VMS_FPRINTF, .format = "%s%s%s\n", .text = "Mono: GC_"},
@@ -24,6 +26,11 @@ static const struct vms_print prints[] = {
 #define MONO .name = "mono", .prints = prints, .stamped = true
 
 const struct vms_switch vms_mono_switches[] = {
+    /* One level serves every part of the mask, so raising it would add to the program's output. */
+    {.name = "mono",
+     .when = {IN_MONO, IS_LOGGING, LEVEL_IS_NOT("info"), LEVEL_IS_NOT("debug")},
+     .why_left_alone = "A Mono was not captured: it logs no collections unless " LEVEL
+                       " is info or debug. Unset that variable."},
     /* With a level and no mask, Mono logs everything. */
     {MONO, .when = {IN_MONO, IS_LOGGING, VMS_IF_UNSET(MASK)}, .users_own = true},
     {MONO, .when = {IN_MONO, IS_LOGGING, {.test = VMS_VARIABLE, .name = MASK, .text = "all"}},

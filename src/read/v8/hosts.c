@@ -39,14 +39,24 @@ const struct vms_host vms_v8_hosts[] = {
     {.name = "node",
      .log = "v8",
      .launchers = "node nodejs",
-     .usage = {.valued =
-                   "-r --require --import --loader --experimental-loader -C --conditions --env-file "
-                   "--env-file-if-exists --experimental-config-file --title --input-type --inspect-port "
-                   "--openssl-config --icu-data-dir --redirect-warnings --tls-keylog --watch-path "
-                   "--snapshot-blob --disable-warning --unhandled-rejections --localstorage-file "
-                   "--test-reporter --test-reporter-destination --diagnostic-dir",
-               .inline_code = "-e --eval -p --print -pe --run --test",
-               .ending = ".js"},
+     .usage =
+         {.valued =
+              "-r --require --import --loader --experimental-loader -C --conditions --env-file "
+              "--env-file-if-exists --experimental-config-file --title --input-type --inspect-port "
+              "--openssl-config --icu-data-dir --redirect-warnings --tls-keylog --watch-path "
+              "--snapshot-blob --disable-warning --unhandled-rejections --localstorage-file "
+              "--test-reporter --test-reporter-destination --diagnostic-dir "
+              "--allow-fs-read --allow-fs-write --build-snapshot-config --experimental-sea-config "
+              "--cpu-prof-dir --cpu-prof-interval --cpu-prof-name --heap-prof-dir --heap-prof-interval "
+              "--heap-prof-name --heapsnapshot-near-heap-limit --heapsnapshot-signal --disable-proto "
+              "--dns-result-order --experimental-default-type --experimental-policy --policy-integrity "
+              "--inspect-publish-uid --max-http-header-size --network-family-autoselection-attempt-timeout "
+              "--report-dir --report-directory --report-filename --report-signal --secure-heap "
+              "--secure-heap-min --test-concurrency --test-name-pattern --test-shard --test-timeout "
+              "--tls-cipher-list --trace-event-categories --trace-event-file-pattern --trace-require-module "
+              "--use-largepages",
+          .inline_code = "-e --eval -p --print -pe --run --test",
+          .ending = ".js"},
      .limit = {.before = {"NODE_OPTIONS"},
                OLD_SPACE,
                .obscuring = {"--max-heap-size", "--max-old-space-size-percentage", "--env-file",

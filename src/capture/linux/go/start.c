@@ -46,7 +46,7 @@ int main(int count, char **arguments) {
     if (count < 2)
         return vms_status_of_failed_start(ENOENT);
     const struct vms_switch *row =
-        vms_switch_choose(vms_go_switches, &(struct vms_started_with){NULL, environ});
+        vms_switch_choose(vms_go_switches, &(struct vms_started_with){.environment = environ});
     const char *folder = getenv(VMS_CAPTURE_VARIABLE), *program = arguments[1];
     char found[PATH_MAX];
     if (strcmp(vms_base_name(arguments[0]), row->starter->helper) != 0)

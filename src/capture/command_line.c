@@ -18,7 +18,7 @@ static const struct vms_switch *row_with_starter(void) {
  * not count: `make docker` does not ask about Docker. */
 static bool names_program_for(struct vms_arena *arena, const struct vms_starter *starter,
                               const char *const *arguments) {
-    const char *previous = "";
+    const char *previous = arguments[0];
     for (size_t i = 1; arguments[i]; i++) {
         if (strchr(arguments[i], '/') && vms_is_program_for(starter, arguments[i]))
             return true;

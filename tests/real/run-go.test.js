@@ -132,6 +132,28 @@ test('however it is started', { skip }, () => {
   assert.ok(summary(path.join(cwd, 'run')).streams.some(({ runtime }) => runtime === 'go'));
 });
 
+test("the go command keeps the user's wrapper", { skip }, () => {
+  const tools = scratch(), main = path.join(folder, 'main.go'), wrapper = path.join(tools, 'wrap'), GOENV = path.join(tools, 'env');
+  fs.writeFileSync(wrapper, '#!/bin/sh\necho wrapped; exec "$@"', { mode: 0o755 });
+  fs.writeFileSync(GOENV, `GOFLAGS=-exec=${wrapper}\n`);
+  for (const [flags, env] of [[[], { GOFLAGS: `-trimpath=false --exec=${wrapper}` }], [[], { GOENV }], [['-exec', wrapper], {}]]) {
+    const { cwd, stdout } = capture(['go', 'run', ...flags, main, 'plain'], { env });
+    assert.match(stdout, /^wrapped\n/);
+    assertAllCollectionsLogged(cwd);
+  }
+});
+
+test('the go command keeps -C first, and the wrapper for a foreign target', { skip }, () => {
+  const tools = scratch(), PATH = `${tools}:${process.env.PATH}`;
+  fs.writeFileSync(path.join(tools, 'go'), '#!/bin/sh\n[ $1 = env ] && printf "\\n%s\\namd64\\nlinux\\namd64\\n" $GOOS || echo "$@"', { mode: 0o755 });
+  fs.copyFileSync('/bin/true', path.join(tools, 'go_plan9_amd64_exec'));
+  const given = (GOOS, ...words) => capture(['go', 'test', ...words], { env: { PATH, GOOS } }).stdout.replace(/-exec=\S+/, 'OURS');
+  assert.equal(given('linux', '-C', 'dir', '-v'), 'test -C dir OURS -v\n');
+  assert.equal(given('linux', '-C=dir'), 'test -C=dir OURS\n');
+  assert.equal(given('linux'), 'test OURS\n');
+  assert.equal(given('plan9', '-v'), 'test -v\n');
+});
+
 test('stripped and position-independent', { skip }, () => {
   assertAllCollectionsLogged(capture([compile('moved', '-buildmode=pie', '-ldflags=-s -w'), 'plain']).cwd);
 });

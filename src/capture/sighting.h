@@ -1,6 +1,6 @@
 /* sighting.h - what has been seen of each process so far, in bounded space, and the file that keeps it.
  *
- * read/run/ reads the file; docs/run.md gives its format.
+ * read/run/ reads the file; docs/processes.md gives its format.
  */
 #ifndef VMS_CAPTURE_SIGHTING_H
 #define VMS_CAPTURE_SIGHTING_H

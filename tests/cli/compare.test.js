@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { assertNear, fixture, output, scratch, scratchFile, vmscope } from '../support.js';
+import { assertNear, execute, fixture, output, program, scratch, scratchFile, vmscope } from '../support.js';
 
 // `count` scavenges of `pauseMs`, evenly over `seconds`.
 function trace(count, pauseMs, { seconds = 10, pid = 1, mb = 8 } = {}) {
@@ -212,6 +212,14 @@ test('a signal ends it with the runs so far', () => {
   const command = 'echo >>count; [ $(wc -l <count) -lt 5 ] || { (kill -TERM $PPID); exec sleep 60; }';
   const result = vmscope(['compare', '--json', '-c', command, '-c', command], { cwd: scratch() });
   assert.equal(result.signal, 'SIGTERM');
+  const { a, b } = JSON.parse(result.stdout);
+  assert.deepEqual([a.runs.length, b.runs.length], [2, 2]);
+});
+
+test('a hangup under nohup does not end it, nor does a signal that a command sends to its own group', () => {
+  const command = '(kill -HUP $PPID); trap "" TERM; kill 0';
+  const result = execute('setsid', ['-w', 'nohup', program, 'compare', '--json', '--runs', '2', '-c', command, '-c', command]);
+  assert.equal(result.status, 0, result.stderr);
   const { a, b } = JSON.parse(result.stdout);
   assert.deepEqual([a.runs.length, b.runs.length], [2, 2]);
 });

@@ -79,6 +79,18 @@ test('Ctrl-C gives the best so far, and ends a command that ignores it', async (
   assert.deepEqual(strays(cwd).filter(isRunning), []);
 });
 
+test("a script's `kill 0` is not the user's interrupt, nor is a hangup under nohup", () => {
+  for (const [script, reason] of [
+    [`trap 'trap "" TERM; kill 0' EXIT; sleep 600 &`, /no runtime's log was captured/],
+    ['(kill -HUP $PPID)', /no runtime's log was captured/],
+    ["trap 'kill 0' EXIT", /died of signal 15/],
+  ]) {
+    const { status, stderr } = execute('setsid', ['-w', 'nohup', program, 'tune', '--', 'sh', '-c', script]);
+    assert.equal(status, 2, stderr);
+    assert.match(stderr, reason);
+  }
+});
+
 test('what cannot be tuned is refused with the reason', () => {
   for (const [args, reason] of [
     [[], /name a command/],

@@ -126,10 +126,12 @@ static const char *why_left_alone(struct vms_arena *arena, const char *links) {
     return len > 0 ? vms_arena_copy(arena, (struct vms_span){why, (size_t)len}) : NULL;
 }
 
-/* Notes which runtime logged, and removes the logs of processes that never collected. Returns the name of a
- * log that could not be written in full, or NULL. */
-static const char *note_and_prune_logs(struct vms_arena *arena, struct vms_captured *captured) {
+/* Notes which runtime logged, and removes the logs of processes that ended without collecting. Returns the
+ * name of a log that could not be written in full, or NULL. */
+static const char *note_and_prune_logs(struct vms_arena *arena, const struct vms_names *open_logs,
+                                       struct vms_captured *captured) {
     const char *lost = NULL;
+    bool is_awaited = false;
     DIR *listing = opendir(captured->folder);
     if (!listing)
         return NULL;
@@ -144,10 +146,16 @@ static const char *note_and_prune_logs(struct vms_arena *arena, struct vms_captu
         captured->ending.run.logged = runtime->title;
         if (vms_ends_with(name, VMS_LOST_SUFFIX))
             lost = vms_arena_copy(arena, (struct vms_span){name.at, name.len - strlen(VMS_LOST_SUFFIX)});
-        else if (fstatat(dirfd(listing), entry->d_name, &file, 0) == 0 && file.st_size == 0)
+        else if (fstatat(dirfd(listing), entry->d_name, &file, 0) != 0 || file.st_size > 0)
+            continue;
+        else if (vms_names_find(open_logs, name))
+            is_awaited = true;
+        else
             unlinkat(dirfd(listing), entry->d_name, 0);
     }
     closedir(listing);
+    if (lost || is_awaited || captured->left_alone)
+        captured->ending.run.logged = NULL; /* Or a run with no records would be taken to have made none. */
     return lost;
 }
 
@@ -155,6 +163,7 @@ static const char *note_and_prune_logs(struct vms_arena *arena, struct vms_captu
 struct manifest {
     const struct vms_run *run;
     const char *lost_log; /* One that could not be written in full; or NULL. */
+    const char *left_alone;
 };
 
 static void write_manifest(FILE *out, const void *subject) {
@@ -174,6 +183,7 @@ static void write_manifest(FILE *out, const void *subject) {
     vms_json_put_int(&json, "signal", run->signal);
     vms_json_put_text(&json, "logged", run->logged);
     vms_json_put_text(&json, "incomplete_log", manifest->lost_log);
+    vms_json_put_text(&json, "left_alone", manifest->left_alone);
     vms_json_end_object(&json);
 }
 
@@ -202,23 +212,24 @@ bool vms_capture_run(struct vms_capture *capture, const struct vms_request *requ
 
     launch.watcher = vms_watcher_open(links, captured->folder, request->save);
     captured->ran = vms_supervise(&launch, &capture->probe, &captured->ending);
-    bool watched =
-        vms_watcher_close(launch.watcher) || fail_on(err, "write " VMS_RUN_PROCESSES " in", captured->folder);
+    struct vms_names open_logs = {0};
+    bool watched = vms_watcher_close(launch.watcher, &open_logs) ||
+                   fail_on(err, "write " VMS_RUN_PROCESSES " in", captured->folder);
     captured->ending.run.command = title;
     if (captured->ran && request->heap)
         vms_await_last_round(captured->folder, captured->ending.run.exit_status != 0);
     vms_rescue_held_lines(links);
     unlink(vms_logs_folder(links).text); /* From here on no process starts a log. */
     captured->left_alone = why_left_alone(arena, links);
+    const char *lost = note_and_prune_logs(arena, &open_logs, captured);
+    captured->still_running = open_logs.texts.count;
+    vms_names_free(&open_logs);
     if (!captured->ran) {
         errno = captured->ending.start_error;
         return fail_on(err, "run", program);
     }
-    const char *lost = note_and_prune_logs(arena, captured);
-    if (lost || captured->left_alone)
-        captured->ending.run.logged = NULL; /* Or a run with no records would be taken to have made none. */
     bool written = vms_save_run_file(captured->folder, VMS_RUN_MANIFEST, write_manifest,
-                                     &(struct manifest){&captured->ending.run, lost}) ||
+                                     &(struct manifest){&captured->ending.run, lost, captured->left_alone}) ||
                    fail_on(err, "write " VMS_RUN_MANIFEST " in", captured->folder);
     captured->lost_records = lost || !written;
     return written && watched;

@@ -36,6 +36,7 @@ struct vms_captured {
     enum vms_obstacle obstacle; /* For saying why nothing was captured. */
     bool lost_records;          /* A log or the manifest could not be written in full. */
     const char *left_alone;     /* Why some process's log could not be turned on, in sentences; or NULL. */
+    size_t still_running;       /* Processes with a log that had not ended when the command did. */
 };
 
 /* Close it even after a failure. */

@@ -6,13 +6,11 @@
 #define VMS_CAPTURE_SWITCHES_H
 
 #include "base/span.h"
+#include "read/run/format.h"
 #include "timeline/switch.h"
 
 /* Names a private folder that holds the links `logs` and `helpers`. The first goes when the run ends. */
 #define VMS_CAPTURE_VARIABLE "VMSCOPE_CAPTURE"
-
-/* Added to the name of a log that could not be written in full, as the name of an empty file. */
-#define VMS_LOST_SUFFIX ".lost"
 
 /* Room for a path under that folder, whose own length is bounded. */
 enum {

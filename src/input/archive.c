@@ -113,13 +113,15 @@ static bool take_member(struct job *job, const struct vms_member *member) {
     if (member->is_encrypted)
         return add_loss(job, vms_arena_printf(&unpacked->arena, "%s: it is encrypted", path));
     struct vms_buffer kept = {0};
-    bool taken = read_member(job, &kept) || survive(job, inner.at);
-    char *fitted = kept.count ? realloc(kept.items, kept.count) : NULL;
+    bool is_whole = read_member(job, &kept), taken = is_whole || survive(job, inner.at);
+    /* An empty file is kept, as in a folder: its name may say that a log is incomplete. */
+    bool is_kept = is_whole || kept.count;
+    char *fitted = is_kept ? realloc(kept.items, kept.count ? kept.count : 1) : NULL;
     struct vms_archived_file file = {path, {fitted, kept.count}, member->modified_s};
     if (fitted && VMS_PUSH(unpacked->files, file))
         return taken;
     free(fitted ? fitted : kept.items);
-    return kept.count ? vms_fail_memory(job->err) : taken;
+    return is_kept ? vms_fail_memory(job->err) : taken;
 }
 
 static bool take_members(struct job *job) {

@@ -3,6 +3,7 @@
 #include "read/ahead.h"
 #include "read/file_set.h"
 #include "read/originals.h"
+#include "read/run/lost_logs.h"
 
 struct tally {
     const struct vms_load_options *options;
@@ -45,6 +46,8 @@ static bool read_all(struct vms_paths *found, bool is_found, const struct vms_lo
     for (size_t i = 0; i < found->unpacked.losses.count; i++)
         vms_models_warn_of_loss(models, found->unpacked.losses.items[i]);
     bool read = is_found && read_sets(found, options, models, err);
+    if (read)
+        vms_warn_of_lost_logs(found, models);
     if (options->originals) {
         options->originals->paths = *found;
         options->originals->fields = options->fields;

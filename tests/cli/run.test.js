@@ -54,6 +54,24 @@ test('a damaged manifest, or one that tells of a lost log, is a warning', () => 
   assert.match(lossy.warnings[0], /v8-1\.log could not be written in full/);
 });
 
+test('the mark of a lost log is heeded without the manifest, and told once', () => {
+  const folder = frozenRunWith((text) => text.replace('"incomplete_log": null', '"incomplete_log": "jsc-24682.log"'));
+  const log = path.join(folder, 'jsc-24682.log');
+  const assertIncomplete = (...inputs) => {
+    assert.equal(summary(inputs).warnings.filter((text) => /jsc-24682\.log could not be written in full/.test(text)).length, 1);
+    assert.equal(vmscope(['check', ...inputs, '--max', 'pause.max=1min']).status, 2);
+  };
+  assert.equal(vmscope(['check', log, '--max', 'pause.max=1min']).status, 0);
+  fs.writeFileSync(`${log}.lost`, '');
+  assertIncomplete(folder);
+  fs.rmSync(path.join(folder, 'run.json'));
+  assertIncomplete(folder);
+  assertIncomplete(log);
+  assertIncomplete(log, `${log}.lost`);
+  assert.equal(execute('tar', ['-cf', `${folder}.tar`, '-C', folder, '.']).status, 0);
+  assertIncomplete(`${folder}.tar`);
+});
+
 test('the manifest has the command, its times, its memory and its end', () => {
   const saved = path.join(scratch(), 'deep/er/run');
   const script = "Buffer.alloc(150 << 20, 1); gc(); setTimeout(() => process.exit(3), 300) // it's";

@@ -194,7 +194,17 @@ test('where the trace cannot be kept apart, it stays off and the verdict says wh
   ]) {
     const { status, stdout, stderr } = capture([...command, 'plain']);
     assert.deepEqual([status, stdout], [0, `${command.at(-1)} \n`]);
-    assert.match(stderr, /^vmscope: A Go program was not captured/);
+    assert.match(stderr, /^vmscope: .*A Go program was not captured/);
     assert.match(stderr, why);
   }
+});
+
+test('a saved run remembers a program that was left alone, and is not passed on its helper', { skip }, () => {
+  const privileged = path.join(scratch(), 'privileged');
+  fs.copyFileSync(server, privileged);
+  fs.chmodSync(privileged, 0o4755);
+  const { cwd } = capture(['sh', '-c', `node --expose-gc -e 'gc()'; ${privileged} plain`]);
+  assert.match(summary(path.join(cwd, 'run')).warnings.join(), /A Go program was not captured/);
+  const { status, stdout } = vmscope(['check', 'run', '--max', 'pause.max=1min'], { cwd });
+  assert.equal(status, 2, stdout);
 });

@@ -62,6 +62,11 @@ test("a limit on the size of vmscope's own files does not change the status", ()
   assert.match(stderr, /cannot write run\.json/);
 });
 
+test('nor does a stderr that has reached that limit', () => {
+  write('full', 'x'.repeat(8192));
+  assert.equal(execute('sh', ['-c', 'ulimit -f 4; exec "$0" run -- sh -c "exit 3" 2>>full', program], { cwd }).status, 3);
+});
+
 test('a disk with no room even for the manifest', { skip }, () => {
   for (const limit of ['size=4k', 'nr_inodes=3']) {
     const script = `mount -t tmpfs -o ${limit} none "$1"; echo >"$1/filler"; "$0" run --save "$1/run" -- ${commands.java}`;

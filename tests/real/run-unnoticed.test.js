@@ -168,6 +168,18 @@ test('and so do those that were already logging', async () => {
   await until(() => read(path.join(cwd, 'out')), () => read(path.join(cwd, 'out')) === 'done\ndone\n');
 });
 
+test('one that has yet to collect keeps its log, and is not said to have made no collections', async () => {
+  const cwd = scratch(), saved = path.join(cwd, 'run');
+  const node = `fs.writeFileSync('node', ''); while (!fs.existsSync('over')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20); gc(); console.log('done')`;
+  const script = 'node --expose-gc --min-semi-space-size=16 -e "$0" >out 2>&1 & until [ -e node ]; do sleep 0.02; done';
+  const { stderr } = vmscope(['run', '--save', saved, '--', 'sh', '-c', script, node], { cwd });
+  fs.writeFileSync(path.join(cwd, 'over'), '');
+  await until(() => read(path.join(cwd, 'out')), () => read(path.join(cwd, 'out')) === 'done\n');
+  assert.match(stderr, /^vmscope: 1 process was still running/);
+  assert.equal(JSON.parse(read(path.join(saved, 'run.json'))).logged, null);
+  assert.match(read(path.join(saved, fs.readdirSync(saved).find((name) => name.startsWith('v8-')))), /Mark-/);
+});
+
 test('it works when installed, and with TMPDIR, under paths with spaces', () => {
   const prefix = path.join(scratch(), 'my tools');
   fs.cpSync(path.join(build, 'helpers'), path.join(prefix, 'helpers'), { recursive: true });

@@ -217,11 +217,16 @@ struct vms_watcher *vms_watcher_open(const char *capture_folder, const char *log
     return watcher;
 }
 
-bool vms_watcher_close(struct vms_watcher *watcher) {
+bool vms_watcher_close(struct vms_watcher *watcher, struct vms_names *open_logs) {
     if (!watcher)
         return true;
     take_events(watcher, 0);
     take_samples(watcher);
+    for (size_t i = 0; i < watcher->list.running.count; i++) {
+        const struct vms_observed *process = &watcher->list.running.items[i]->seen.observed;
+        if (!process->has_ended)
+            vms_names_add(open_logs, vms_span_of(process->log));
+    }
     bool saved = vms_watched_save(&watcher->list, watcher->logs_folder);
     int failure = errno;
     free_watcher(watcher);

@@ -3,6 +3,7 @@
 #ifndef VMS_CAPTURE_LINUX_WATCHER_H
 #define VMS_CAPTURE_LINUX_WATCHER_H
 
+#include "base/names.h"
 #include "timeline/run_limits.h"
 
 #include <stdbool.h>
@@ -21,7 +22,8 @@ void vms_watcher_work(struct vms_watcher *watcher, bool briefly);
 /* Which of the limits on CPU time and memory the processes have been seen to pass. It may be NULL. */
 enum vms_cut vms_watcher_check(const struct vms_watcher *watcher, const struct vms_run_limits *limits);
 
-/* Takes a last look, saves, and frees the watcher, which may be NULL. A failure to save sets errno. */
-bool vms_watcher_close(struct vms_watcher *watcher);
+/* Takes a last look, saves, and frees the watcher, which may be NULL. Adds the names of the logs whose
+ * processes are still running to `open_logs`. A failure to save sets errno. */
+bool vms_watcher_close(struct vms_watcher *watcher, struct vms_names *open_logs);
 
 #endif

@@ -66,8 +66,12 @@ static void explain_what_is_missing(struct vms_page *page, const struct vms_capt
         vms_page_paragraph(page, VMS_PLAIN, "vmscope: ",
                            "Collections may be missing: the run could not be written in full. "
                            "If the disk is full, make room, or name another with TMPDIR or --save.");
-    if (captured->left_alone)
-        vms_page_paragraph(page, VMS_PLAIN, "vmscope: ", "%s", captured->left_alone);
+    if (captured->still_running)
+        vms_page_paragraph(page, VMS_PLAIN, "vmscope: ",
+                           "%zu %s still running when the command ended, so later collections are not "
+                           "counted. To count them, have the command wait.",
+                           captured->still_running,
+                           captured->still_running == 1 ? "process was" : "processes were");
 }
 
 static void give_verdict(const struct vms_arguments *arguments, const struct vms_captured *captured) {
@@ -91,7 +95,8 @@ static void give_verdict(const struct vms_arguments *arguments, const struct vms
     else if (read && (logs.analysis.collections > 0 || logs.analysis.pauses > 0 ||
                       logs.analysis.diagnosis.verdict.outcome == VMS_PROBLEM))
         vms_render_summary(&page, &logs.analysis, VMS_SUMMARY_BRIEF);
-    else if (read && !logs.models.timeline.damaged && !captured->lost_records && !captured->left_alone)
+    else if (read && !logs.models.timeline.damaged && !captured->lost_records && !captured->left_alone &&
+             !captured->still_running)
         explain_empty_run(&page, arguments->operands.items, captured);
     explain_what_is_missing(&page, captured);
     if (read && wants_heap && !logs.analysis.heap)
@@ -138,6 +143,7 @@ static bool capture_command(const struct vms_arguments *arguments, struct vms_ca
     ok = ok && vms_capture_open(capture, &err) && vms_capture_run(capture, &request, captured, &err);
     /* From here the exit status is the command's, whatever becomes of stderr. */
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     if (!ok)
         vms_say("%s", err.message);
     return captured->ran;

@@ -7,7 +7,7 @@
 #include "chart/overlay.h"
 #include "tune/tuning.h"
 
-/* Set the first four, and zero the rest. */
+/* Set `command`, `save`, `show_output` and `go`, and zero the rest. */
 struct vms_tune_runs {
     struct vms_runner runner;
     const char *const *command;

@@ -9,6 +9,9 @@
 #define VMS_RUN_PROCESSES "processes.json"
 #define VMS_RUN_PROCESSES_KEY "vmscope_processes"
 
+/* Added to the name of a log that could not be written in full, as the name of an empty file. */
+#define VMS_LOST_SUFFIX ".lost"
+
 /* In one run. Later ones are only counted. */
 #define VMS_MAX_WATCHED 10000
 

@@ -18,6 +18,12 @@ static void note_lost_log(struct vms_span name, struct vms_sink *out) {
     timeline->unread = timeline->unread ? timeline->unread : loss;
 }
 
+static void note_left_alone(struct vms_span why, struct vms_sink *out) {
+    vms_sink_warn(out, vms_sink_place(out, 0), "%.*s", VMS_SPAN_ARGS(why));
+    if (!out->timeline->unread)
+        out->timeline->unread = "the collections of a process were not captured";
+}
+
 static void emit_run(struct vms_json root, struct vms_sink *out) {
     struct vms_run run = {.command = vms_sink_text(out, vms_json_text(vms_json_member(root, "command"))),
                           .wall_ns = vms_run_duration_ns(root, "wall_ms"),
@@ -30,6 +36,7 @@ static void emit_run(struct vms_json root, struct vms_sink *out) {
     struct vms_span logged = vms_json_text(vms_json_member(root, "logged"));
     struct vms_span lost = vms_json_text(vms_json_member(root, "incomplete_log"));
     run.logged = logged.len && !lost.len ? vms_sink_text(out, logged) : NULL;
+    run.has_lost_log = lost.len > 0;
     struct vms_span goal = vms_json_text(vms_json_member(root, "goal"));
     run.goal = goal.len ? vms_sink_text(out, goal) : NULL;
     struct vms_span started = vms_json_text(vms_json_member(root, "started"));
@@ -38,6 +45,9 @@ static void emit_run(struct vms_json root, struct vms_sink *out) {
 
     if (lost.len)
         note_lost_log(lost, out);
+    struct vms_span left_alone = vms_json_text(vms_json_member(root, "left_alone"));
+    if (left_alone.len)
+        note_left_alone(left_alone, out);
 }
 
 static size_t take_bytes(void *state, struct vms_span bytes, int64_t offset, bool last,

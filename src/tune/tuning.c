@@ -2,6 +2,7 @@
 #include "tune/session.h"
 
 #include <math.h>
+#include <signal.h>
 
 enum {
     USUAL_PAIRS = 6,
@@ -45,6 +46,11 @@ static bool can_be_tuned(struct vms_session *session, const struct vms_reading *
             err, VMS_ERR_USAGE,
             "the command %s in run %zu, unlike before; tune needs one that does the same each time", failure,
             session->tuning->runs);
+    if (failure && run->signal == SIGTERM)
+        return vms_fail(err, VMS_ERR_USAGE,
+                        "the command %s; if a script ends with `kill 0`, which kills it too, leave that out: "
+                        "tune ends what a run leaves running",
+                        failure);
     if (failure)
         return vms_fail(err, VMS_ERR_USAGE, "the command %s; %s", failure,
                         run->trial.fate == VMS_FATE_CRASHED || vms_known(run->signal)

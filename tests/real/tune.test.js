@@ -83,7 +83,7 @@ test("a script's `kill 0` is not the user's interrupt, nor is a hangup under noh
   for (const [script, reason] of [
     [`trap 'trap "" TERM; kill 0' EXIT; sleep 600 &`, /no runtime's log was captured/],
     ['(kill -HUP $PPID)', /no runtime's log was captured/],
-    ["trap 'kill 0' EXIT", /died of signal 15/],
+    ["trap 'kill 0' EXIT", /died of signal 15.*kill 0/],
   ]) {
     const { status, stderr } = execute('setsid', ['-w', 'nohup', program, 'tune', '--', 'sh', '-c', script]);
     assert.equal(status, 2, stderr);

@@ -19,7 +19,8 @@ static void note_lost_log(struct vms_span name, struct vms_sink *out) {
 }
 
 static void note_left_alone(struct vms_span why, struct vms_sink *out) {
-    vms_sink_warn(out, vms_sink_place(out, 0), "%.*s", VMS_SPAN_ARGS(why));
+    vms_timeline_warn(out->timeline, "%s: %.*s", out->timeline->files.items[out->file].path,
+                      VMS_SPAN_ARGS(why));
     if (!out->timeline->unread)
         out->timeline->unread = "the collections of a process were not captured";
 }

@@ -181,6 +181,7 @@ static void write_manifest(FILE *out, const void *subject) {
     vms_json_put_int(&json, "peak_rss_bytes", run->peak_rss_bytes);
     vms_json_put_int(&json, "exit_status", run->exit_status);
     vms_json_put_int(&json, "signal", run->signal);
+    vms_json_put_text(&json, "goal", run->goal);
     vms_json_put_text(&json, "logged", run->logged);
     vms_json_put_text(&json, "incomplete_log", manifest->lost_log);
     vms_json_put_text(&json, "left_alone", manifest->left_alone);
@@ -216,6 +217,7 @@ bool vms_capture_run(struct vms_capture *capture, const struct vms_request *requ
     bool watched = vms_watcher_close(launch.watcher, &open_logs) ||
                    fail_on(err, "write " VMS_RUN_PROCESSES " in", captured->folder);
     captured->ending.run.command = title;
+    captured->ending.run.goal = request->goal;
     if (captured->ran && request->heap)
         vms_await_last_round(captured->folder, captured->ending.run.exit_status != 0);
     vms_rescue_held_lines(links);

@@ -22,6 +22,7 @@ struct vms_request {
     const char *const *variables; /* "NAME=value", over vmscope's own, and then NULL; or NULL. */
     const char *title;            /* What to record as the command; NULL for the arguments, quoted. */
     const char *save;             /* A new or empty folder; NULL for a temporary one. */
+    const char *goal;             /* What to record as the goal, as --goal takes it; or NULL. */
     enum vms_streams streams;
     const struct vms_run_limits *limits; /* See vms_launch. */
     bool jit, phases, heap;

@@ -84,6 +84,17 @@ test('the manifest has the command, its times, its memory and its end', () => {
   assert.deepEqual([run.exit_status, run.signal, run.logged], [3, null, 'V8']);
 });
 
+test('the manifest has the goal that was given or chosen', () => {
+  const tsc = path.join(scratch(), 'tsc');
+  fs.copyFileSync('/bin/true', tsc);
+  const goalOf = (...args) => {
+    const saved = path.join(scratch(), 'run');
+    output(['run', '--save', saved, ...args]);
+    return JSON.parse(fs.readFileSync(path.join(saved, 'run.json'), 'utf8')).goal;
+  };
+  assert.deepEqual([goalOf('--', 'true'), goalOf('--', tsc), goalOf('--goal', 'pause', '--', tsc)], [null, 'time', 'pause']);
+});
+
 test('--report writes the page, even into the saved run', () => {
   const saved = path.join(scratch(), 'run');
   const report = path.join(saved, 'gc.html');

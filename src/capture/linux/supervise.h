@@ -45,7 +45,7 @@ struct vms_launch {
 };
 
 struct vms_ending {
-    struct vms_run run; /* All but `command` and `logged`. */
+    struct vms_run run; /* All but `command`, `goal` and `logged`. */
     int start_error;    /* The errno if the command could not be started; else 0. */
     int interruption;   /* The last of SIGINT, SIGTERM, SIGHUP or SIGQUIT that vmscope was sent; or 0. */
     enum vms_cut cut;

@@ -125,9 +125,11 @@ static void give_verdict(const struct vms_arguments *arguments, const struct vms
 static bool capture_command(const struct vms_arguments *arguments, struct vms_capture *capture,
                             struct vms_captured *captured) {
     const char *report = vms_argument(arguments, &vms_option_report);
+    const char *goal = vms_argument(arguments, &vms_option_goal);
     struct vms_request request = {
         .arguments = arguments->operands.items,
         .save = vms_argument(arguments, &option_save),
+        .goal = !goal && vms_build_tool_in(arguments->operands.items) ? "time" : goal,
         /* Such a report goes to a descriptor that vmscope must still hold. */
         .streams = report && vms_starts_with(vms_span_of(report), "/dev/") ? VMS_SHARE : VMS_HAND_OVER,
         .jit = vms_argument(arguments, &option_jit),

@@ -6,13 +6,11 @@
 #define VMS_CAPTURE_SWITCHES_H
 
 #include "base/span.h"
+#include "read/run/format.h"
 #include "timeline/switch.h"
 
 /* Names a private folder that holds the links `logs` and `helpers`. The first goes when the run ends. */
 #define VMS_CAPTURE_VARIABLE "VMSCOPE_CAPTURE"
-
-/* Added to the name of a log that could not be written in full, as the name of an empty file. */
-#define VMS_LOST_SUFFIX ".lost"
 
 /* Room for a path under that folder, whose own length is bounded. */
 enum {
@@ -26,14 +24,18 @@ extern const struct vms_switch *const vms_switch_tables[];
 
 /* What a process was started with. */
 struct vms_started_with {
-    char *const *arguments; /* May be NULL. */
+    const char *executable; /* Its path. These two may be NULL together. */
+    char *const *arguments;
     char *const *environment;
 };
 
 /* The variable's value, or NULL. */
 const char *vms_variable(char *const *environment, const char *name);
 
-/* What follows `option` if the text starts with it; or NULL. Runtimes take _ for -. */
+/* What parts the options in one variable or argument. */
+#define VMS_BEFORE_OPTION " \t\n,=\"'"
+
+/* What follows `option`, less any last *, if the text starts with it; or NULL. Runtimes take _ for -. */
 const char *vms_after_option(const char *text, const char *option);
 
 /* The first row after `row`'s alternatives. */

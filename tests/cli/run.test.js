@@ -54,6 +54,24 @@ test('a damaged manifest, or one that tells of a lost log, is a warning', () => 
   assert.match(lossy.warnings[0], /v8-1\.log could not be written in full/);
 });
 
+test('the mark of a lost log is heeded without the manifest, and told once', () => {
+  const folder = frozenRunWith((text) => text.replace('"incomplete_log": null', '"incomplete_log": "jsc-24682.log"'));
+  const log = path.join(folder, 'jsc-24682.log');
+  const assertIncomplete = (...inputs) => {
+    assert.equal(summary(inputs).warnings.filter((text) => /jsc-24682\.log could not be written in full/.test(text)).length, 1);
+    assert.equal(vmscope(['check', ...inputs, '--max', 'pause.max=1min']).status, 2);
+  };
+  assert.equal(vmscope(['check', log, '--max', 'pause.max=1min']).status, 0);
+  fs.writeFileSync(`${log}.lost`, '');
+  assertIncomplete(folder);
+  fs.rmSync(path.join(folder, 'run.json'));
+  assertIncomplete(folder);
+  assertIncomplete(log);
+  assertIncomplete(log, `${log}.lost`);
+  assert.equal(execute('tar', ['-cf', `${folder}.tar`, '-C', folder, '.']).status, 0);
+  assertIncomplete(`${folder}.tar`);
+});
+
 test('the manifest has the command, its times, its memory and its end', () => {
   const saved = path.join(scratch(), 'deep/er/run');
   const script = "Buffer.alloc(150 << 20, 1); gc(); setTimeout(() => process.exit(3), 300) // it's";
@@ -64,6 +82,17 @@ test('the manifest has the command, its times, its memory and its end', () => {
   assert.ok(run.peak_rss_bytes > 150 << 20 && run.peak_rss_bytes < 400 << 20);
   assertNear(Date.parse(run.started), Date.now(), 120_000);
   assert.deepEqual([run.exit_status, run.signal, run.logged], [3, null, 'V8']);
+});
+
+test('the manifest has the goal that was given or chosen', () => {
+  const tsc = path.join(scratch(), 'tsc');
+  fs.copyFileSync('/bin/true', tsc);
+  const goalOf = (...args) => {
+    const saved = path.join(scratch(), 'run');
+    output(['run', '--save', saved, ...args]);
+    return JSON.parse(fs.readFileSync(path.join(saved, 'run.json'), 'utf8')).goal;
+  };
+  assert.deepEqual([goalOf('--', 'true'), goalOf('--', tsc), goalOf('--goal', 'pause', '--', tsc)], [null, 'time', 'pause']);
 });
 
 test('--report writes the page, even into the saved run', () => {

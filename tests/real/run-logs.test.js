@@ -62,6 +62,11 @@ test("a limit on the size of vmscope's own files does not change the status", ()
   assert.match(stderr, /cannot write run\.json/);
 });
 
+test('nor does a stderr that has reached that limit', () => {
+  write('full', 'x'.repeat(8192));
+  assert.equal(execute('sh', ['-c', 'ulimit -f 4; exec "$0" run -- sh -c "exit 3" 2>>full', program], { cwd }).status, 3);
+});
+
 test('a disk with no room even for the manifest', { skip }, () => {
   for (const limit of ['size=4k', 'nr_inodes=3']) {
     const script = `mount -t tmpfs -o ${limit} none "$1"; echo >"$1/filler"; "$0" run --save "$1/run" -- ${commands.java}`;
@@ -111,4 +116,22 @@ test('node starts from a snapshot, whether vmscope ran the making, the starting 
     assert.equal(stdout, 'started\n');
     assert.match(stderr, /\d\scollections/);
   }
+});
+
+test('Java 8 with its own log is left alone, and the verdict says why', () => {
+  // Like the real launcher, it loads the JVM after it has started.
+  write('jvm.c', 'int gHotSpotVMStructs;');
+  write('launcher.c', `
+    #include <dlfcn.h>
+    #include <stdio.h>
+    #include <stdlib.h>
+    int main(void) { return !dlopen("./libjvm.so", RTLD_NOW | RTLD_GLOBAL) || puts(getenv("_JAVA_OPTIONS") ? "on" : "off") < 0; }`);
+  succeed('cc', ['-shared', '-fPIC', '-o', 'libjvm.so', 'jvm.c']);
+  succeed('cc', ['-o', 'java', 'launcher.c']);
+  for (const script of ['./java -cp . -Xloggc:gc.log A', './java -XX:+PrintGCDetails A', 'JAVA_TOOL_OPTIONS="-Xss2m -verbose:gc" ./java A']) {
+    const { stdout, stderr } = capture(script);
+    assert.equal(stdout, 'off\n');
+    assert.match(stderr, /A Java 8 was not captured/);
+  }
+  assert.equal(capture('./java -cp . A -verbose:gc').stdout, 'on\n');
 });

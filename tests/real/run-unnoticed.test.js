@@ -60,6 +60,18 @@ test('the environment is only added to, and holds nothing of a sanitizer', () =>
   assert.match(output(['run', '--', 'env', 'printenv', 'LD_PRELOAD'], { env: { LD_PRELOAD: 'libm.so.6', ASAN_OPTIONS: 'verify_asan_link_order=0' } }), /^libm\.so\.6:/);
 });
 
+test("only a Deno with a list of commands loses vmscope's libraries, and it keeps the user's", () => {
+  const source = scratchFile('a.c', '#include <stdio.h>\n#include <stdlib.h>\nint main(void) { printf("%s", getenv("LD_PRELOAD") ?: "unset"); }');
+  const [deno, other] = ['deno', 'other'].map((name) => path.join(path.dirname(source), name));
+  assert.equal(execute('cc', ['-o', deno, source]).status, 0);
+  fs.copyFileSync(deno, other);
+  const preloaded = (LD_PRELOAD, ...command) => output(['run', '--', ...command], { env: { LD_PRELOAD, ASAN_OPTIONS: 'verify_asan_link_order=0' } });
+  assert.equal(preloaded('', deno, 'run', '--allow-run=git', 'a.ts'), 'unset');
+  assert.equal(preloaded('libm.so.6', deno, 'test', 'tests/', '--allow-run=git'), 'libm.so.6');
+  for (const command of [[deno, 'run', '--allow-run', 'a.ts'], [other, '--allow-run=git']])
+    assert.match(preloaded('libm.so.6', ...command), /^libm\.so\.6:.*libvmscope-capture/);
+});
+
 test('a program built with AddressSanitizer starts', () => {
   const source = scratchFile('a.c', '#include <stdio.h>\nint main(void) { return fprintf(stdout, "%d", 42) != 2; }');
   assert.equal(execute('cc', ['-fsanitize=address', '-o', `${source}.out`, source]).status, 0);
@@ -154,6 +166,18 @@ test('and so do those that were already logging', async () => {
   assert.equal(vmscope(['run', '--jit', '--', 'sh', '-c', script, node, ruby], { cwd }).status, 0);
   fs.writeFileSync(path.join(cwd, 'over'), '');
   await until(() => read(path.join(cwd, 'out')), () => read(path.join(cwd, 'out')) === 'done\ndone\n');
+});
+
+test('one that has yet to collect keeps its log, and is not said to have made no collections', async () => {
+  const cwd = scratch(), saved = path.join(cwd, 'run');
+  const node = `fs.writeFileSync('node', ''); while (!fs.existsSync('over')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20); gc(); console.log('done')`;
+  const script = 'node --expose-gc --min-semi-space-size=16 -e "$0" >out 2>&1 & until [ -e node ]; do sleep 0.02; done';
+  const { stderr } = vmscope(['run', '--save', saved, '--', 'sh', '-c', script, node], { cwd });
+  fs.writeFileSync(path.join(cwd, 'over'), '');
+  await until(() => read(path.join(cwd, 'out')), () => read(path.join(cwd, 'out')) === 'done\n');
+  assert.match(stderr, /^vmscope: 1 process was still running/);
+  assert.equal(JSON.parse(read(path.join(saved, 'run.json'))).logged, null);
+  assert.match(read(path.join(saved, fs.readdirSync(saved).find((name) => name.startsWith('v8-')))), /Mark-/);
 });
 
 test('it works when installed, and with TMPDIR, under paths with spaces', () => {

@@ -15,9 +15,9 @@ enum {
     MOST_LINES_SEARCHED = 20000
 };
 
-/* In one block. Showing fewer to every reader takes a small part of the block's time. */
+/* With fewer foreign lines than one in this many, showing them to every reader takes little of the time. */
 enum {
-    FOREIGN_LINES_WORTH_SIFTING = 100
+    LINES_PER_FOREIGN = 16
 };
 
 static enum vms_turn turn_of(const struct vms_dispatch *dispatch, const struct vms_format *format) {
@@ -176,6 +176,7 @@ __attribute__((noinline)) static void offer_further(struct vms_dispatch *dispatc
 
 bool vms_dispatch_line(void *context, const struct vms_line *line) {
     struct vms_dispatch *dispatch = context;
+    dispatch->lines++;
     /* Without trying the last taker here, SpiderMonkey's timer takes 8% more instructions. */
     bool is_usual = !line->origin.len && dispatch->bare.readers[VMS_FIRST_TURN].count;
     if (!is_usual || !offer(&dispatch->sink, &dispatch->bare, VMS_FIRST_TURN, 0, line))
@@ -188,13 +189,11 @@ static const struct vms_reader *last_taker(const struct vms_origin *origin) {
                                                  : NULL;
 }
 
-void vms_dispatch_plan_previews(struct vms_dispatch *dispatch, struct vms_preview_plan *plan) {
+void vms_dispatch_plan_previews(const struct vms_dispatch *dispatch, struct vms_preview_plan *plan) {
     const struct vms_reader *last = last_taker(dispatch->current);
-    int64_t foreign = dispatch->sink.foreign_lines - dispatch->foreign_when_planned;
-    dispatch->foreign_when_planned = dispatch->sink.foreign_lines;
     plan->previewer = last ? last->previewer : NULL;
     plan->recogniser_count = 0;
-    if (foreign < FOREIGN_LINES_WORTH_SIFTING || vms_sink_is_forced(&dispatch->sink))
+    if (dispatch->sink.foreign_lines <= dispatch->lines / LINES_PER_FOREIGN || vms_sink_is_forced(&dispatch->sink))
         return;
     if (last && last->recognises_line)
         plan->recognisers[plan->recogniser_count++] = last->recognises_line;

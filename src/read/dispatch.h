@@ -34,7 +34,7 @@ struct vms_dispatch {
     size_t format_count;
     uint32_t line_formats[VMS_TURNS]; /* A bit for each of them that is offered lines. */
     unsigned wanted;                  /* Models. */
-    int64_t foreign_when_planned;     /* The sink's count of foreign lines. */
+    int64_t lines;
     struct vms_origin bare, *current;
     struct vms_names origin_names;
     VMS_ARRAY(struct vms_origin) origins; /* In step with their names. */
@@ -46,8 +46,8 @@ void vms_dispatch_start(struct vms_dispatch *dispatch);
 /* A vms_line_handler. */
 bool vms_dispatch_line(void *context, const struct vms_line *line);
 
-/* What would help with the lines to come, if they are like those since the last call. */
-void vms_dispatch_plan_previews(struct vms_dispatch *dispatch, struct vms_preview_plan *plan);
+/* What would help with the lines to come, if they are like those so far. */
+void vms_dispatch_plan_previews(const struct vms_dispatch *dispatch, struct vms_preview_plan *plan);
 
 /* Fresh state for a reader of whole files, which is finished with the others. NULL on failure, or if none of
  * its models is wanted. */

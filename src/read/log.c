@@ -185,7 +185,7 @@ bool vms_log_feed(struct vms_log *log, struct vms_span bytes, const struct vms_l
     return !log->dispatch.sink.failed;
 }
 
-void vms_log_plan_previews(struct vms_log *log, struct vms_preview_plan *plan) {
+void vms_log_plan_previews(const struct vms_log *log, struct vms_preview_plan *plan) {
     if (log->file_reader.state)
         return;
     vms_lines_plan_previews(log->lines, plan);

@@ -20,8 +20,8 @@ void vms_log_file_is_finite(struct vms_log *log);
 /* Decoded bytes, split anywhere; with the index of their lines, or NULL. */
 bool vms_log_feed(struct vms_log *log, struct vms_span bytes, const struct vms_line_index *index);
 
-/* What to add to the index of later bytes, going by those that were fed since the last call. */
-void vms_log_plan_previews(struct vms_log *log, struct vms_preview_plan *plan);
+/* What to add to the index of later bytes, going by those so far. */
+void vms_log_plan_previews(const struct vms_log *log, struct vms_preview_plan *plan);
 
 /* Nothing more has come for now: chooses readers from the bytes so far, without waiting for a full head, and
  * reads the lines that were held back to be put in order. */

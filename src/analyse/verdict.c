@@ -113,6 +113,10 @@ struct vms_verdict vms_verdict_of(const struct vms_inquiry *in, const struct vms
     if (leading && leading->severity > VMS_INFO) {
         verdict.outcome = VMS_PROBLEM;
         verdict.headline = in->found[VMS_RAN_OUT] ? in->found[VMS_RAN_OUT]->headline : leading->headline;
+    } else if (in->stream->is_patchy) {
+        verdict.outcome = VMS_CANNOT_TELL;
+        verdict.headline =
+            "Nothing here is serious, but too many of this log's records are missing or damaged.";
     } else if (doubt) {
         verdict.outcome = VMS_CANNOT_TELL;
         verdict.headline =

@@ -193,7 +193,8 @@ void vms_dispatch_plan_previews(const struct vms_dispatch *dispatch, struct vms_
     const struct vms_reader *last = last_taker(dispatch->current);
     plan->previewer = last ? last->previewer : NULL;
     plan->recogniser_count = 0;
-    if (dispatch->sink.foreign_lines <= dispatch->lines / LINES_PER_FOREIGN || vms_sink_is_forced(&dispatch->sink))
+    if (dispatch->sink.foreign_lines <= dispatch->lines / LINES_PER_FOREIGN ||
+        vms_sink_is_forced(&dispatch->sink))
         return;
     if (last && last->recognises_line)
         plan->recognisers[plan->recogniser_count++] = last->recognises_line;

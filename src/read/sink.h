@@ -92,6 +92,12 @@ void vms_sink_note(struct vms_sink *out, struct vms_stream *stream, const char *
 void vms_sink_damage(struct vms_sink *out, struct vms_stream *stream, struct vms_place place,
                      const char *format, ...) VMS_PRINTF(4, 5);
 
+/* Adds to the records that the log's numbering shows to be absent; the caller warns of them. */
+static inline void vms_sink_missing(struct vms_stream *stream, int64_t count) {
+    if (stream && count > 0)
+        stream->missing = vms_add(stream->missing, count);
+}
+
 /* Warns without counting a record as lost. */
 void vms_sink_warn(struct vms_sink *out, struct vms_place place, const char *format, ...) VMS_PRINTF(3, 4);
 

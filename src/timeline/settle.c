@@ -67,7 +67,18 @@ static void drop_unusable_streams(struct vms_timeline *timeline) {
     timeline->streams.count = kept;
 }
 
+static bool is_patchy(const struct vms_stream *stream) {
+    const int64_t records_per_loss = 10;
+    int64_t lost = vms_add(stream->damaged, stream->missing), records = (int64_t)stream->forgotten;
+    if (lost < 2) /* Any log that is still being written may end in half a record. */
+        return false;
+    VMS_EACH_EVENT (event, stream)
+        records += vms_is_collection(event) || event->type == VMS_SAFEPOINT;
+    return lost > vms_add(records, lost) / records_per_loss;
+}
+
 static void find_gaps(struct vms_stream *stream) {
+    stream->is_patchy = is_patchy(stream);
     if (!vms_stream_has(stream, VMS_HEAP_BEFORE) && !vms_stream_has(stream, VMS_HEAP_AFTER) &&
         !vms_stream_has(stream, VMS_LIVE))
         stream->gaps |= VMS_LACKS_SIZES;

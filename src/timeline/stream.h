@@ -65,6 +65,8 @@ struct vms_stream {
     int64_t covered_from_ns, covered_until_ns;
     unsigned gaps;   /* enum vms_gap. Settling adds those that show in the events. */
     int64_t damaged; /* Records skipped. */
+    int64_t missing; /* Others that the log's own numbering shows to be absent. */
+    bool is_patchy;  /* Settling sets it if those two are more than a tenth of the whole log. */
 
     enum vms_clock clock;
     int64_t clock_resolution_ns; /* Of an arrival clock: no finer window means anything. */

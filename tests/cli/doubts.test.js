@@ -60,6 +60,18 @@ test('a crash rules out an all-clear, and an ordinary end does not', () => {
   }
 });
 
+test('a log that lacks many of its records gets no all-clear', () => {
+  const lines = fs.readFileSync(steady, 'utf8').split('\n').filter((line) => line.startsWith('gc '));
+  const verdictOf = (change) => summary(scratchFile('gc.log', `${lines.map(change).join('\n')}\n`)).verdict;
+  const isInMiddle = (i) => Math.abs(i - lines.length / 2) < lines.length / 8;
+  assert.equal(verdictOf((line, i) => (i === 9 ? line.slice(0, 40) : line)).outcome, 'healthy');
+  for (const change of [(line, i) => (isInMiddle(i) ? '' : line), (line, i) => (isInMiddle(i) ? line.slice(0, 40) : line)]) {
+    const { outcome, headline } = verdictOf(change);
+    assert.equal(outcome, 'cannot-tell');
+    assert.match(headline, /records are missing or damaged/);
+  }
+});
+
 test('a side whose process died wins nothing, though the command exits with 0', () => {
   for (const end of [{ signal: 9 }, { signal: 6 }, { exit_status: 1 }]) {
     const { status, conclusion, notes, a, b } = compared({ processes: [{}] }, { processes: [end] });

@@ -178,6 +178,7 @@ static void emit_cycle(const struct emission *to) {
 static bool check_gap(const struct gctrace *state, const struct emission *to, int64_t previous) {
     int64_t low = vms_min(previous, to->cycle->number), high = vms_max(previous, to->cycle->number);
     int64_t lost = high - low - 1;
+    vms_sink_missing(to->stream, lost - state->broken);
     if (lost > state->broken)
         vms_sink_damage(to->out, to->stream, to->shared.place,
                         "%s cycle%s missing between gc %" PRId64 " and gc %" PRId64

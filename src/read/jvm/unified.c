@@ -97,6 +97,7 @@ static void follow_ids(struct vms_jvm_run *run, int64_t id, struct vms_place pla
     struct vms_stream *stream = run->jvm.stream;
     if (vms_known(id) && vms_known(run->highest_id) && id - run->highest_id - 1 > MOST_IDS_SKIPPED) {
         vms_jvm_skip_gap(&run->jvm);
+        vms_sink_missing(stream, id - run->highest_id - 1);
         vms_sink_warn(run->jvm.out, place, "GC(%" PRId64 ") to GC(%" PRId64 ") are missing before this line",
                       run->highest_id + 1, id - 1);
     } else if (!vms_known(run->highest_id) && id > MOST_IDS_SKIPPED && stream) {

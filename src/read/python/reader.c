@@ -105,6 +105,7 @@ static void close_process(struct vms_processes *table, void *state, struct vms_s
     (void)table;
     const struct process *process = state;
     int64_t missing = process->highest ? process->highest - process->lowest - (process->seen - 1) : 0;
+    vms_sink_missing(process->stream, missing);
     if (missing > 0)
         vms_sink_damage(out, process->stream, process->place, "%s of this process's collections %s missing",
                         vms_format_count(missing).text, missing == 1 ? "is" : "are");

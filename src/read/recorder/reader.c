@@ -77,6 +77,7 @@ static bool follow_sequence(struct state *state, struct recorder *recorder, cons
                         recorder->next_sequence - 1);
         recorder->warned_of_gap = true;
     }
+    vms_sink_missing(recorder->stream, is_explained ? 0 : missing);
     if (missing)
         recorder->lost_records = recorder->after_gap = true;
     recorder->damage_seen = state->damaged_records;
@@ -215,6 +216,7 @@ static void report_failed_writes(struct recorder *recorder, const struct vms_ent
         return;
     vms_sink_note(out, recorder->stream,
                   "The recorder could not write all of its log, so collections may be missing.");
+    vms_sink_missing(recorder->stream, recorder->first_sequence);
     if (recorder->first_sequence)
         vms_sink_damage(out, recorder->stream, entry->record.event.place,
                         "%" PRId64 " of this recorder's writes failed, and the records before record %" PRId64

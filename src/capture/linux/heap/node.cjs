@@ -23,6 +23,8 @@ const RECENT_BYTES = 2;
 
 // The program uses this many times the CPU that reading the profiler took before it is read again.
 const REST_FACTOR = 40;
+// Fewer samples are too chance a choice to stand for all those that were collected before them.
+const FEWEST_TO_GO_BY = 8;
 const LAUNCHERS = /\/(npm|npx|npm-cli|npx-cli|yarn|yarnpkg|yarn-[\d.]+|pnpm|pnpx|corepack|nodemon)(\.c?js)?$/;
 
 /** Runs `use` with an inspector session. One that stayed open would make Node keep all that is logged to the
@@ -81,7 +83,8 @@ function makeSampler(native) {
     // V8 drops a sample when its object is collected; told to keep them, it no longer says which are alive. But
     // those since the last collection are all there, numbered without a gap, and stand for the ones before.
     // Gives the size of the largest object, which is sure to have been sampled.
-    weighAllocated() {
+    /** @param {boolean} canWait For a later reading, if this one comes just after a collection. */
+    weighAllocated(canWait) {
       /** @type {number | undefined} */
       let largest;
       read((samples, weigh) => {
@@ -90,6 +93,7 @@ function makeSampler(native) {
         const recent = samples.filter(
           ({ ordinal }, i) => ordinal > accountedFor && newest - ordinal === samples.length - 1 - i,
         );
+        if (canWait && recent.length < Math.min(FEWEST_TO_GO_BY, newest - accountedFor)) return;
         for (const sample of recent) weigh(sample, ALLOCATED_BYTES, (newest - accountedFor) / recent.length);
         accountedFor = Math.max(accountedFor, newest);
       });
@@ -164,7 +168,7 @@ function start() {
     const cpu = native.cpu();
     let largest;
     if (isDue || occasion >= AT_SIGNAL || (occasion === AT_TICK && cpu >= nextReading)) {
-      largest = sampler?.weighAllocated();
+      largest = sampler?.weighAllocated(!isDue && occasion === AT_TICK);
       nextReading = cpu + REST_FACTOR * (native.cpu() - cpu);
     }
     if (!isDue) return occasion >= AT_SIGNAL && native.saveAllocated();

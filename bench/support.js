@@ -63,12 +63,13 @@ export function peakMegabytes(command) {
  * @param {RegExp[]} counters global patterns, each matching whole numbers that must keep rising
  * @param {number} bytes
  * @param {string} file
+ * @param {number} [firstStep] what the first counter gains in a copy, if it is a count that must have no gap
  * @returns {number} the number of copies
  */
-export function growLog(text, counters, bytes, file) {
-  const spots = counters.flatMap((counter) => {
+export function growLog(text, counters, bytes, file, firstStep) {
+  const spots = counters.flatMap((counter, i) => {
     const matches = [...text.matchAll(counter)];
-    const step = 1 + Math.max(...matches.map((match) => Number(match[0])));
+    const step = !i && firstStep ? firstStep : 1 + Math.max(...matches.map((match) => Number(match[0])));
     return matches.map((match) => ({ at: match.index, digits: match[0], step }));
   }).sort((a, b) => a.at - b.at);
   const out = fs.openSync(file, 'w');

@@ -34,9 +34,7 @@ export function run({ scale, scratch }) {
   }
 
   const lines = fs.readFileSync(fixture('python/3.11-churn.log'), 'utf8').split('\n').filter((line) => line.includes(' n=') && !line.includes('=exit'));
-  // Counting from 0, each copy's numbers follow the last copy's with no gap.
-  const text = `${lines.join('\n')}\n`.replace(/(?<= n=)\d+/g, (number) => String(Number(number) - 1));
   const file = path.join(scratch, 'python.log');
-  const copies = growLog(text, [/(?<= n=)\d+/g, /(?<= at_ns=)\d+/g], scale * 100e6, file);
+  const copies = growLog(`${lines.join('\n')}\n`, [/(?<= n=)\d+/g, /(?<= at_ns=)\d+/g], scale * 100e6, file, lines.length);
   reportSummary('reading its log', file, copies * lines.length);
 }

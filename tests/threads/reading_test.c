@@ -143,6 +143,7 @@ static void lines_are_parsed_ahead(void **state) {
     struct vms_models models = {0};
     struct vms_error err;
     struct vms_load_options options = {0};
+    take_thread_count();
     assert_true(vms_load((const char *[]){file.path}, 1, &options, &models, &err));
     unlink(file.path);
     assert_int_equal(take_thread_count(), 1);

@@ -29,10 +29,10 @@ static enum vms_conclusion conclusion_of(const struct vms_comparison *comparison
         return VMS_REGRESSION;
     if (comparison->standing.b_mends_a)
         return VMS_IMPROVEMENT;
-    if (comparison->standing.all_failed[1] || comparison->standing.has_unread)
+    if (comparison->standing.all_failed[1])
         return VMS_NO_DIFFERENCE;
     if (vms_has_too_few_runs(comparison))
-        return VMS_UNTESTED;
+        return comparison->standing.has_unread ? VMS_NO_DIFFERENCE : VMS_UNTESTED;
     bool gain = false, cost = false;
     double least = 1;
     for (const struct vms_contrast *contrast = comparison->contrasts;
@@ -112,7 +112,7 @@ static void tally_findings(struct vms_comparison *comparison) {
             for (size_t k = 0; k < comparison->sides[s].trials[i].finding_count; k++)
                 tally_finding(comparison, comparison->sides[s].trials[i].findings[k], s);
     /* A side B that died or was cut has not got rid of what it lacks, but what it has may say why it died. */
-    bool may_lack = comparison->standing.all_failed[1] || comparison->standing.has_unread;
+    bool may_lack = comparison->standing.all_failed[1] || comparison->standing.has_partial_logs;
     for (size_t i = comparison->findings.count; may_lack && i-- > 0;)
         if (!comparison->findings.items[i].runs[1])
             VMS_REMOVE(comparison->findings.items, comparison->findings.count, i);

@@ -139,7 +139,8 @@ static enum vms_judgement meaning_of(struct vms_comparison *comparison, enum vms
     int winner = rose(estimate) == (metric->preference == VMS_PREFER_HIGHER);
     /* B is the one on trial: a single failure bars it, while A's good runs still hold B to account. */
     bool is_barred = winner ? comparison->standing.failed[1] > 0 : comparison->standing.all_failed[0];
-    if (metric->preference == VMS_PREFER_NEITHER || is_barred || comparison->standing.has_unread ||
+    if (metric->preference == VMS_PREFER_NEITHER || is_barred ||
+        (comparison->standing.has_partial_logs && metric->combining != VMS_WHOLE_RUN) ||
         fabs(estimate.centre[1] - estimate.centre[0]) < least_felt(metric) ||
         (id == VMS_METRIC_LIVE_PEAK && vms_seldom_shows_live_heap(comparison->sides[winner])) ||
         is_only_a_change_of_pace(comparison, id, estimate))

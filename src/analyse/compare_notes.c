@@ -26,6 +26,7 @@ struct overview {
     int64_t damaged;
     double mean_span_ns; /* NAN if a run has no clock. */
     const char *runtime, *unread, *first_loss;
+    bool has_uncaptured;
 };
 
 static struct overview overview_of(struct vms_side side) {
@@ -37,6 +38,7 @@ static struct overview overview_of(struct vms_side side) {
         overview.mean_span_ns +=
             vms_known(trial->span_ns) ? (double)trial->span_ns / (double)side.count : NAN;
         overview.runtime = overview.runtime ? overview.runtime : trial->runtime;
+        overview.has_uncaptured |= trial->has_uncaptured;
         overview.unread = overview.unread ? overview.unread : trial->unread;
         overview.first_loss = overview.first_loss ? overview.first_loss : trial->first_loss;
     }
@@ -54,12 +56,10 @@ static void note_endings(struct vms_comparison *comparison) {
                                          : "so its figures are from its other runs");
     int64_t status = comparison->sides[0].trials[0].exit_status;
     if (standing->shared_fate == VMS_FATE_FAILED && !standing->failed[0] && !standing->failed[1])
-        note(comparison, "%s and not a failure, since both sides did about as much work.",
-             status > 0
-                 ? vms_arena_printf(&comparison->arena,
-                                    "Every run exited with status %d. That is taken for the program's answer",
-                                    (int)status)
-                 : "Every run lost as many processes. That is taken for the command's way of ending");
+        note(comparison,
+             "Every run exited with status %d. That is taken for the program's answer and not a failure, "
+             "since both sides did about as much work.",
+             (int)status);
 }
 
 /* Rows that rest on the same number of runs share a note. */
@@ -84,6 +84,9 @@ void vms_add_notes(struct vms_comparison *comparison) {
     for (int s = 0; s < 2; s++) {
         if (sides[s].first_loss)
             note(comparison, "In a run of %c, %s.", 'A' + s, sides[s].first_loss);
+        if (sides[s].has_uncaptured)
+            note(comparison, "A process of %c was not captured, so figures from the logs prove nothing.",
+                 'A' + s);
         if (sides[s].unread)
             note(comparison, "Some of %c could not be read: %s.", 'A' + s, sides[s].unread);
         if (sides[s].damaged)

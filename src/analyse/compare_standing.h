@@ -16,11 +16,13 @@ struct vms_side {
 
 struct vms_standing {
     enum vms_fate shared_fate; /* VMS_FATE_STOPPED or VMS_FATE_FAILED, if both sides end so; else unknown. */
+    int64_t usual_losses;
     size_t failed[2];
     bool all_failed[2];
     bool b_fails_more;
-    bool has_unread; /* A run that counts could not be read in full, so no figure proves anything. */
-    bool b_mends_a;  /* Every run of A broke down, and every run of B finished. */
+    bool has_unread;       /* A run that counts could not be read in full. */
+    bool has_partial_logs; /* That, or a process was not captured; so figures from logs prove nothing. */
+    bool b_mends_a;        /* Every run of A broke down, and every run of B finished. */
     /* Every run that counts went to the end of its work. Otherwise totals grow with how long a log is. */
     bool did_same_work;
 };

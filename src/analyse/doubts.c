@@ -23,6 +23,7 @@ static void doubt_run(struct vms_analysis *analysis, const struct vms_run *run) 
     struct vms_arena *arena = &analysis->arena;
     enum vms_fate fate = vms_fate_of(run->exit_status, run->signal);
     worsen(doubts, fate);
+    doubts->has_uncaptured |= run->has_uncaptured;
     if (fate <= VMS_FATE_FINISHED)
         return;
     const char *ending =
@@ -62,20 +63,19 @@ static void doubt_process(struct vms_analysis *analysis, const struct vms_observ
     struct vms_doubts *doubts = &analysis->doubts;
     struct vms_arena *arena = &analysis->arena;
     bool died = vms_fate_of_process(process) == VMS_FATE_CRASHED || process->death.flags;
-    if (is_lost(analysis, process, command_finished)) {
-        doubts->lost_processes++;
-        worsen(doubts, command_finished ? VMS_FATE_FAILED : VMS_FATE_UNKNOWN);
-    } else if (died) {
-        worsen(doubts, VMS_FATE_CRASHED);
-    } else {
+    bool lost = is_lost(analysis, process, command_finished);
+    doubts->losses.seen += lost;
+    doubts->losses.possible += lost || vms_fate_of_process(process) == VMS_FATE_UNKNOWN;
+    if (!lost && !died)
         return;
-    }
+    if (!lost)
+        worsen(doubts, VMS_FATE_CRASHED);
     const char *ending =
         vms_arena_printf(arena, "process %lld %s", (long long)process->pid,
                          process->death.flags ? "ran out of memory"
                                               : vms_fate_words(process->exit_status, process->signal, arena));
     doubts->first_loss = doubts->first_loss ? doubts->first_loss : ending;
-    if (died && !doubts->first_death)
+    if (died && !(lost && command_finished) && !doubts->first_death)
         doubts->first_death = ending;
     if (doubts->of_logs.sight)
         return;
@@ -166,6 +166,8 @@ static void temper_verdicts(struct vms_analysis *analysis) {
         withdraw(verdict,
                  vms_arena_printf(arena, "Nothing serious shows, but %s, and the logs cannot show why.",
                                   doubts->first_death));
+    if (doubts->has_uncaptured)
+        withdraw(verdict, "Nothing serious shows, but one of the processes was not captured.");
     struct vms_blind_spot of_heap = doubts->of_topics[VMS_NO_TOPIC];
     if (of_heap.sight) {
         withdraw(verdict, "The log shows nothing serious, but the heap's dumps or profiles do.");
@@ -193,10 +195,17 @@ void vms_weigh_doubts(struct vms_analysis *analysis) {
     if (timeline->damaged)
         doubt(&doubts->of_logs, VMS_PARTLY_IN_SIGHT,
               "Damaged records were skipped, and this leaves them out.");
-    if (timeline->unread)
+    if (doubts->has_uncaptured)
+        doubt(&doubts->of_logs, VMS_OUT_OF_SIGHT, "A process was not captured, and may break this budget.");
+    doubts->unread = timeline->unread;
+    for (size_t i = 0; !doubts->unread && i < timeline->streams.count; i++)
+        if (timeline->streams.items[i]->is_patchy)
+            doubts->unread = vms_arena_printf(&analysis->arena, "many records of %s are missing or damaged",
+                                              timeline->streams.items[i]->name);
+    if (doubts->unread)
         doubt(&doubts->of_logs, VMS_OUT_OF_SIGHT,
               vms_arena_printf(&analysis->arena,
                                "Some of the input could not be read, and may break this budget: %s.",
-                               timeline->unread));
+                               doubts->unread));
     temper_verdicts(analysis);
 }

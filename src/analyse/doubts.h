@@ -14,10 +14,12 @@ struct vms_doubts {
     struct vms_blind_spot of_topics[VMS_TOPIC_COUNT];
     VMS_ARRAY(const char *) warnings; /* How its programs ended, where that was not well. */
 
+    const char *unread;  /* As in vms_timeline; or that a stream is patchy. */
+    bool has_uncaptured; /* `run` had to leave a process alone. */
+
     /* Of the command, going by its processes too. Running out of memory counts as a crash. */
     enum vms_fate fate;
-    /* Processes that were cut short in a way that may be the command's habit: see is_lost in doubts.c. */
-    int64_t lost_processes;
+    struct vms_losses losses;
     const char
         *first_loss; /* "process 12 was killed by signal 9", of one that is lost or crashed; or NULL. */
     const char *first_death; /* The same, of a process or the command, but never a mere status; or NULL. */

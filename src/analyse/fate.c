@@ -9,9 +9,15 @@ enum {
     SIGNAL_STATUS = 128, /* A shell, or a JVM, passes a signal on as this plus its number. */
 };
 
+/* Other statuses above 128 are more likely the program's own, such as a count of failed tests. */
+static const int usual_killers[] = {SIGHUP, SIGINT, SIGQUIT, SIGILL,  SIGTRAP, SIGABRT,
+                                    SIGBUS, SIGFPE, SIGKILL, SIGSEGV, SIGPIPE, SIGTERM};
+
 int64_t vms_signal_of(int64_t exit_status, int64_t signal) {
-    bool is_passed_on = exit_status > SIGNAL_STATUS && exit_status <= SIGNAL_STATUS + SIGSYS;
-    return signal > 0 ? signal : is_passed_on ? exit_status - SIGNAL_STATUS : VMS_ABSENT;
+    for (size_t i = 0; signal <= 0 && i < VMS_COUNT(usual_killers); i++)
+        if (exit_status == SIGNAL_STATUS + usual_killers[i])
+            return usual_killers[i];
+    return signal > 0 ? signal : VMS_ABSENT;
 }
 
 enum vms_fate vms_fate_of(int64_t exit_status, int64_t signal) {

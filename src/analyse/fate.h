@@ -28,6 +28,16 @@ struct vms_stream_end {
 };
 struct vms_stream_end vms_end_of_stream(const struct vms_stream *stream);
 
+/* Processes that were cut short in a way that may be the command's habit: see is_lost in doubts.c. Whether
+ * such an end is seen before the command's own is chance, so those whose end was not seen are counted too. */
+struct vms_losses {
+    int64_t seen, possible; /* The second includes the first. */
+};
+
+static inline bool vms_lost_more(struct vms_losses losses, int64_t usual) {
+    return losses.seen > 0 && losses.possible > usual;
+}
+
 /* "exited with status 1", "was killed by signal 9" */
 const char *vms_fate_words(int64_t exit_status, int64_t signal, struct vms_arena *arena);
 

@@ -36,9 +36,10 @@ struct vms_trial vms_trial_of(const struct vms_analysis *analysis, const char *s
                               .span_ns = VMS_ABSENT,
                               .exit_status = VMS_ABSENT,
                               .damaged = timeline->damaged,
-                              .unread = copy_of(timeline->unread, arena),
+                              .unread = copy_of(analysis->doubts.unread, arena),
+                              .has_uncaptured = analysis->doubts.has_uncaptured,
                               .fate = analysis->doubts.fate,
-                              .lost_processes = analysis->doubts.lost_processes,
+                              .losses = analysis->doubts.losses,
                               .first_loss = copy_of(analysis->doubts.first_loss, arena),
                               .streams = analysis->stream_count};
     for (enum vms_metric_id id = 0; id < VMS_METRIC_COUNT; id++)
@@ -52,6 +53,7 @@ struct vms_trial vms_trial_of(const struct vms_analysis *analysis, const char *s
         const struct vms_run *run = timeline->runs.items;
         trial.command = vms_arena_copy(arena, vms_span_of(run->command));
         trial.exit_status = run->exit_status;
+        trial.command_failed = vms_known(run->signal) || vms_or(run->exit_status, 0) != 0;
         if (run->logged && analysis->collections == 0 && analysis->pauses <= 0 && trial.damaged == 0)
             trial.values[VMS_METRIC_COLLECTIONS] = trial.values[VMS_METRIC_PAUSE_TOTAL] = 0;
     }

@@ -14,12 +14,14 @@ struct vms_trial {
     int64_t span_ns, damaged;
     int64_t live_readings; /* The collections that showed the live heap. */
     size_t streams;
-    const char *unread; /* As in vms_timeline. */
     /* As in vms_doubts. */
+    const char *unread;
+    bool has_uncaptured;
     enum vms_fate fate;
-    int64_t lost_processes;
+    struct vms_losses losses;
     const char *first_loss;
     int64_t exit_status;   /* The command's. */
+    bool command_failed;   /* By a signal or any status but 0, even if that is its habit. */
     const char **findings; /* The ids of its warnings and worse, once each. */
     size_t finding_count;
 };

@@ -287,8 +287,7 @@ static bool take_seconds(struct vms_span *text, struct vms_stamp *stamp) {
 
 /* journalctl's short-full, short-unix and short-monotonic, and logcat's epoch. A program's own line may start
  * like these, so they count only with the tag that follows. */
-static bool take_tagged(struct vms_unwrapper *unwrapper, struct vms_span *text,
-                        struct vms_envelope *envelope) {
+static bool take_tagged(struct vms_span *text, struct vms_envelope *envelope) {
     struct vms_span rest = *text;
     struct vms_stamp stamp;
     if (!(vms_is_letter(*rest.at) ? take_full_date(&rest, &stamp) : take_seconds(&rest, &stamp)) ||
@@ -296,7 +295,6 @@ static bool take_tagged(struct vms_unwrapper *unwrapper, struct vms_span *text,
         !(take_logcat_thread(&rest, envelope) || take_logcat_brief(&rest, envelope) ||
           take_syslog_tag(&rest, false, envelope)))
         return false;
-    unwrapper->history.has_met_seconds |= !vms_is_letter(*text->at);
     add_stamp(envelope, stamp);
     *text = rest;
     return true;
@@ -410,9 +408,9 @@ bool vms_unwrap(struct vms_unwrapper *unwrapper, struct vms_span *text, struct v
             return true;
         bool is_taken = vms_may_have_envelope(*text)
                             ? take_stamped(unwrapper, text, envelope) || take_logcat_brief(text, envelope) ||
-                                  take_tagged(unwrapper, text, envelope) || take_named(text, envelope) ||
+                                  take_tagged(text, envelope) || take_named(text, envelope) ||
                                   take_grafana_count(text) || take_decoration(text)
-                            : !layer && take_tagged(unwrapper, text, envelope);
+                            : !layer && vms_may_start_with_seconds(*text) && take_tagged(text, envelope);
         if (!is_taken)
             break;
     }

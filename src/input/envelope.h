@@ -18,14 +18,12 @@ struct vms_envelope {
 /* What earlier lines can change about how a line's envelopes are read. */
 struct vms_envelope_history {
     struct vms_calendar calendar;
-    bool has_met_seconds; /* A stamp such as "[  123.456789]" or "   1772532000.123". */
-    bool is_shared;       /* The last line's envelope was. */
+    bool is_shared; /* The last line's envelope was. */
 };
 
 /* Never after a shared envelope, which is more history than these hold. */
 VMS_INLINE bool vms_same_history(const struct vms_envelope_history *a, const struct vms_envelope_history *b) {
-    return vms_same_calendar(&a->calendar, &b->calendar) && a->has_met_seconds == b->has_met_seconds &&
-           !a->is_shared && !b->is_shared;
+    return vms_same_calendar(&a->calendar, &b->calendar) && !a->is_shared && !b->is_shared;
 }
 
 /* Set `names` and zero the rest at the start of a log. */
@@ -48,7 +46,7 @@ VMS_INLINE bool vms_starts_with_jvm_date(struct vms_span text) {
 }
 
 /* False for the bulk of bare GC lines, which start with a bracket and a number, or are indented. So it is
- * false for two stamps as well, which vms_unwrap finds: see `has_met_seconds`. */
+ * false for the two stamps below as well. */
 VMS_INLINE bool vms_may_have_envelope(struct vms_span text) {
     if (vms_is_letter(text.at[0])) /* "D/Mono", "Mar 03" or "web-1 | " */
         return (text.len > 5 && (text.at[1] == '/' || (text.at[3] == ' ' && (vms_is_digit(text.at[4]) ||
@@ -59,6 +57,17 @@ VMS_INLINE bool vms_may_have_envelope(struct vms_span text) {
     return text.len > 26 &&
            (text.at[1] == 'p' ||
             (text.at[5] == '-' && (text.at[11] == ' ' || text.at[24] == 'Z' || text.at[20] == 'Z')));
+}
+
+/* "[  123.456789]" from journald, or "   1772532000.123" from logcat. They count only as the outermost. */
+VMS_INLINE bool vms_may_start_with_seconds(struct vms_span text) {
+    if (text.len < sizeof "[    1.000000] a[1]:" - 1)
+        return false;
+    if (text.at[0] == '[') /* However long the system has been up, these are among its digits. */
+        return vms_is_digit(text.at[11]) && vms_is_digit(text.at[12]) &&
+               (text.at[13] == ']' || vms_is_digit(text.at[13]));
+    size_t point = vms_leading_spaces(text.at, text.len) + sizeof "1772532000" - 1;
+    return point < text.len && text.at[point] == '.';
 }
 
 /* Takes envelopes off `text`, outermost first. Returns true after a container (JSON, or a shipper that splits

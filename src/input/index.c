@@ -34,7 +34,8 @@ void vms_index_lines(struct vms_span bytes, struct vms_line_index *index) {
             is_plain = odd.nearest + 1 == vms_span_end(text) && *odd.nearest == '\r';
             find_odd_bytes(&odd, rest);
         }
-        bool is_bare = is_plain && text.len && text.at[0] != '\0' && !vms_may_have_envelope(text);
+        bool is_bare = is_plain && text.len && text.at[0] != '\0' && !vms_may_have_envelope(text) &&
+                       !vms_may_start_with_seconds(text);
         index->ends[count] = (struct vms_line_end){.at = (uint32_t)(vms_span_end(text) - bytes.at),
                                                    .bare_len = is_bare ? (uint32_t)vms_trim_end(text).len : 0,
                                                    .is_plain = is_plain};

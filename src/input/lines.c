@@ -10,10 +10,7 @@
 
 enum {
     ESCAPE = 0x1b,
-    MOST_CONTAINERS = 3,
-    /* A few stamps start as bare lines do. Looking for them on every line takes 1% more instructions on G1's
-     * log, so they must show in this many at the top of a file. */
-    LINES_ALWAYS_OPENED = 16
+    MOST_CONTAINERS = 3
 };
 
 #define NO_BREAK_SPACE "\xc2\xa0"
@@ -218,8 +215,8 @@ static struct vms_span without_hole(const struct vms_lines *lines, struct vms_sp
 }
 
 VMS_INLINE bool can_skip_opening(const struct vms_lines *lines) {
-    return !lines->unfinished.count && !lines->order.held.count && lines->number > LINES_ALWAYS_OPENED &&
-           !lines->levels->unwrapper.history.has_met_seconds && !lines->levels->unwrapper.history.is_shared;
+    return !lines->unfinished.count && !lines->order.held.count &&
+           !lines->levels->unwrapper.history.is_shared;
 }
 
 /* Hands on the lines that the index lists, and moves past them. A bare line goes straight to the reader:

@@ -67,15 +67,8 @@ const struct vms_reading *vms_make_run(struct vms_session *session, struct vms_r
 /* A runtime that refuses a flag may well exit with the status that the command usually fails with. */
 static bool ended_early(const struct vms_reading *own, const struct vms_reading *run) {
     double own_work = (double)vms_figure_of(own, VMS_AIM_CPU) * (1 - own->gc_share);
-    return (own->exit_status != 0 || own->trial.lost_processes) &&
+    return (own->exit_status != 0 || own->trial.losses.seen) &&
            (double)vms_figure_of(run, VMS_AIM_CPU) < own_work / LEAST_WORK_PART;
-}
-
-static int64_t usual_losses(const struct vms_session *session, const struct vms_reading *run) {
-    const struct vms_tuning *tuning = session->tuning;
-    return tuning->own             ? tuning->own->trial.lost_processes
-           : tuning->plan.may_fail ? run->trial.lost_processes
-                                   : 0;
 }
 
 const char *vms_how_it_failed(const struct vms_session *session, const struct vms_reading *run) {
@@ -94,8 +87,8 @@ const char *vms_how_it_failed(const struct vms_session *session, const struct vm
         return vms_arena_printf(arena, "exited with status %d", (int)run->exit_status);
     /* The command's own status may hide the end of a process within it. */
     const struct vms_trial *trial = &run->trial;
-    if (trial->first_loss &&
-        (trial->fate == VMS_FATE_CRASHED || trial->lost_processes > usual_losses(session, run)))
+    if (trial->first_loss && (trial->fate == VMS_FATE_CRASHED ||
+                              (own && vms_lost_more(trial->losses, own->trial.losses.possible))))
         return vms_arena_printf(arena, "lost a process (%s)", trial->first_loss);
     return own && ended_early(own, run) ? "ended too soon to have done the work" : NULL;
 }

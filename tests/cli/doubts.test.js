@@ -55,7 +55,7 @@ test('a crash rules out an all-clear, and an ordinary end does not', () => {
     assert.equal(verdict.outcome, 'cannot-tell');
     assert.match(verdict.headline, headline);
   }
-  for (const run of [{}, { exit_status: 1 }, { exit_status: 143 }, { processes: [{ signal: 13 }, { signal: 15 }, { exit_status: 1 }] }]) {
+  for (const run of [{}, { exit_status: 1 }, { exit_status: 143 }, { exit_status: 150 }, { processes: [{}, { signal: 9 }] }, { processes: [{ signal: 13 }, { signal: 15 }, { exit_status: 1 }] }]) {
     assert.equal(summary(savedRun(run)).verdict.outcome, 'healthy');
   }
 });
@@ -72,13 +72,31 @@ test('a log that lacks many of its records gets no all-clear', () => {
   }
 });
 
+test('nor does it pass a gate, though its gap is no damaged record', () => {
+  const log = (isLost) => scratchFile('gc.log', Array.from({ length: 400 }, (_, i) =>
+    (isLost(i) ? '' : `[${i}.000s][info][gc] GC(${i}) Pause Young (Normal) (G1 Evacuation Pause) 9M->1M(64M) 2.000ms\n`)).join(''));
+  const whole = log(() => false), gapped = log((i) => i > 50 && i < 350);
+  assert.deepEqual([checked(whole, '--max pause.max=1s').status, checked(gapped, '--max pause.max=1s').status], [0, 2]);
+  const { status, conclusion } = compared(whole, gapped);
+  assert.deepEqual([status, conclusion], [2, 'not-proven']);
+});
+
+test('a process that was not captured spoils only the figures from logs', () => {
+  const run = { left_alone: 'It has a log of its own.' };
+  assert.match(summary(savedRun(run)).verdict.headline, /not captured/);
+  assert.equal(checked(savedRun(run), '--max pause.max=1s').status, 2);
+  const { status, conclusion, notes } = compared(run, run);
+  assert.deepEqual([status, conclusion], [0, 'improvement']);
+  assert.match(notes.join(), /not captured/);
+});
+
 test('a side whose process died wins nothing, though the command exits with 0', () => {
   for (const end of [{ signal: 9 }, { signal: 6 }, { exit_status: 1 }]) {
     const { status, conclusion, notes, a, b } = compared({ processes: [{}] }, { processes: [end] });
     assert.deepEqual([status, conclusion, a.runs[0].failed, b.runs[0].failed, b.runs[0].exit_status], [1, 'regression', false, true, 0]);
     assert.match(notes.join(), /In a run of B, process 1 (was killed|exited)/);
   }
-  assert.equal(compared({ processes: [{}, { signal: 9 }] }, { processes: [{ signal: 9 }, { signal: 9 }] }).status, 2);
+  assert.equal(compared({ processes: [{}, { signal: 9 }] }, { processes: [{ signal: 9 }, { signal: 9 }] }).status, 1);
   assert.equal(compared({ processes: [{ signal: 11 }] }, { processes: [{ signal: 11 }] }).status, 2);
 });
 
@@ -86,10 +104,11 @@ test('a process that the command ends by habit fails no run', () => {
   for (const [a, b] of [
     [{ processes: [{}] }, { processes: [{ signal: 13 }, { signal: 15 }, { exit_status: 141 }, { exit_status: 1 }] }],
     [{ processes: [{ signal: 9 }] }, { processes: [{ signal: 9 }] }],
+    [{ processes: [{}, { ended: false, exit_status: null }] }, { processes: [{}, { signal: 9 }] }],
     [{ exit_status: 1 }, { exit_status: 1 }],
   ]) {
     const result = compared(a, b);
-    assert.deepEqual([result.status, result.conclusion, result.b.runs[0].failed], [0, 'improvement', false]);
+    assert.deepEqual([result.status, result.conclusion, result.b.runs[0].failed], [0, 'improvement', b.exit_status === 1]);
   }
 });
 

@@ -46,6 +46,12 @@ static void terminals_leave_no_trace(void **state) {
     assert_bytes((struct vms_span){"a\n\0\0\0b\n", 7}, "1<||a>2<||b>");
 }
 
+static void a_stamp_in_seconds_is_found_however_late(void **state) {
+    (void)state;
+    assert_lines("\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n         1772532000.123 1 2 D Mono : a\n",
+                 "21<pid 1|2026-03-03T10:00:00.123Z|a>");
+}
+
 static void shippers_give_origin_and_time(void **state) {
     (void)state;
     assert_lines("2026-03-03T11:00:00.015417250+01:00  a", "1<|2026-03-03T10:00:00.015Z| a>");
@@ -102,6 +108,7 @@ static void yearless_stamps_cross_new_year_and_leap_day(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_stamp_in_seconds_is_found_however_late),
         cmocka_unit_test(terminals_leave_no_trace),
         cmocka_unit_test(shippers_give_origin_and_time),
         cmocka_unit_test(logcat_in_all_its_forms),

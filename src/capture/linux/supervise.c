@@ -114,15 +114,9 @@ static void let_go_of_inherited_descriptors(void) {
     closedir(listing);
 }
 
-static bool has_own_group(const struct vms_launch *launch) {
-    return launch->streams == VMS_OUTPUT_TO_STDERR || launch->streams == VMS_SILENCE;
-}
-
 static _Noreturn void become_command(const struct vms_launch *launch, const struct inheritance *inheritance,
                                      int report) {
     prctl(PR_SET_PDEATHSIG, SIGKILL); /* The one signal that cannot be passed on. */
-    if (has_own_group(launch))
-        setpgid(0, 0);
     if (launch->streams == VMS_SILENCE)
         point_at_nothing(STDIN_FILENO, STDERR_FILENO);
     if (launch->streams == VMS_OUTPUT_TO_STDERR) {
@@ -174,7 +168,7 @@ void vms_die_of(int signal_number) {
 struct command {
     pid_t pid;
     const struct vms_signal_probe *probe;
-    bool has_own_group, asked_to_stop;
+    bool asked_to_stop;
     int interruption;
     int64_t start_ns;
 };
@@ -188,21 +182,20 @@ static bool is_ignored(int signal_number) {
 static void relay(struct command *command, const siginfo_t *signal) {
     int number = signal->si_signo;
     bool to_group = probe_got(command->probe, number);
-    if (command->has_own_group && is_ignored(number))
-        return;
-    if (number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT)
+    bool from_command = signal->si_code == SI_USER && signal->si_pid == command->pid;
+    /* A script's `kill 0` is its own way of cleaning up. */
+    bool is_users = !is_ignored(number) && !(from_command && to_group && number == SIGTERM);
+    if (is_users && (number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT))
         command->interruption = number;
     if (number == SIGTSTP || number == SIGCONT)
         command->asked_to_stop = number == SIGTSTP;
     if (to_group && getpgid(command->pid) == getpgrp())
         return;
     /* A command that signals its parent means its caller. */
-    if (signal->si_code == SI_USER && signal->si_pid == command->pid) {
-        if (!to_group && getppid() > 1)
-            kill(getppid(), number);
-    } else if (!command->has_own_group || killpg(command->pid, number) != 0) {
+    if (!from_command)
         kill(command->pid, number);
-    }
+    else if (!to_group && getppid() > 1)
+        kill(getppid(), number);
 }
 
 static int64_t timeval_ns(struct timeval time) {
@@ -279,8 +272,7 @@ bool vms_supervise(const struct vms_launch *launch, const struct vms_signal_prob
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &inheritance.on_child);
 
     *ending = (struct vms_ending){.run.started = {vms_clock_ns(CLOCK_REALTIME), 1, VMS_STAMP_UTC}};
-    struct command command = {
-        .probe = probe, .has_own_group = has_own_group(launch), .start_ns = vms_monotonic_ns()};
+    struct command command = {.probe = probe, .start_ns = vms_monotonic_ns()};
     ending->start_error = start_command(launch, &inheritance, &command.pid);
     if (!ending->start_error) {
         if (launch->streams == VMS_HAND_OVER)

@@ -1,7 +1,6 @@
 /* supervise.h - runs a command so that, to it and to its caller, vmscope is not there.
  *
- * The command has vmscope's terminal, descriptors, signal mask and dispositions. If it keeps its input, it
- * stays in vmscope's process group.
+ * The command stays in vmscope's process group, with its terminal, descriptors, signal mask and dispositions.
  */
 #ifndef VMS_CAPTURE_LINUX_SUPERVISE_H
 #define VMS_CAPTURE_LINUX_SUPERVISE_H
@@ -29,9 +28,7 @@ void vms_signal_probe_stop(struct vms_signal_probe *probe);
 enum vms_streams {
     VMS_HAND_OVER, /* vmscope keeps only stderr, so that others see the command close its ends. */
     VMS_SHARE,
-    /* These two give the command no input, and a process group of its own, so that a script's `kill 0` ends
-     * only that run. The group is sent the signals that vmscope gets and does not ignore. */
-    VMS_OUTPUT_TO_STDERR,
+    VMS_OUTPUT_TO_STDERR, /* These two give the command no input. */
     VMS_SILENCE,
 };
 

@@ -18,13 +18,6 @@ static void note_lost_log(struct vms_span name, struct vms_sink *out) {
     timeline->unread = timeline->unread ? timeline->unread : loss;
 }
 
-static void note_left_alone(struct vms_span why, struct vms_sink *out) {
-    vms_timeline_warn(out->timeline, "%s: %.*s", out->timeline->files.items[out->file].path,
-                      VMS_SPAN_ARGS(why));
-    if (!out->timeline->unread)
-        out->timeline->unread = "the collections of a process were not captured";
-}
-
 static void emit_run(struct vms_json root, struct vms_sink *out) {
     struct vms_run run = {.command = vms_sink_text(out, vms_json_text(vms_json_member(root, "command"))),
                           .wall_ns = vms_run_duration_ns(root, "wall_ms"),
@@ -42,13 +35,15 @@ static void emit_run(struct vms_json root, struct vms_sink *out) {
     run.goal = goal.len ? vms_sink_text(out, goal) : NULL;
     struct vms_span started = vms_json_text(vms_json_member(root, "started"));
     vms_take_stamp(&started, &run.started);
+    struct vms_span left_alone = vms_json_text(vms_json_member(root, "left_alone"));
+    run.has_uncaptured = left_alone.len > 0;
     vms_sink_run(out, &run);
 
     if (lost.len)
         note_lost_log(lost, out);
-    struct vms_span left_alone = vms_json_text(vms_json_member(root, "left_alone"));
     if (left_alone.len)
-        note_left_alone(left_alone, out);
+        vms_timeline_warn(out->timeline, "%s: %.*s", out->timeline->files.items[out->file].path,
+                          VMS_SPAN_ARGS(left_alone));
 }
 
 static size_t take_bytes(void *state, struct vms_span bytes, int64_t offset, bool last,

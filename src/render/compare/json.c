@@ -22,7 +22,8 @@ static void put_side(struct vms_json_writer *json, const char *key, const struct
     for (const struct vms_trial *trial = side.trials; trial < side.trials + side.count; trial++) {
         vms_json_begin_object(json, NULL);
         vms_json_put_text(json, "source", *trial->source ? trial->source : NULL);
-        vms_json_put_bool(json, "failed", vms_run_failed(&comparison->standing, s, trial));
+        vms_json_put_bool(json, "failed",
+                          trial->command_failed || vms_run_failed(&comparison->standing, s, trial));
         vms_json_put_int(json, "exit_status", trial->exit_status);
         for (size_t id = 0; id < VMS_METRIC_COUNT; id++)
             if (vms_metrics[id].compared.key)

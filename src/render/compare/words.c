@@ -19,7 +19,7 @@ const char *vms_compare_headline(const struct vms_comparison *comparison) {
         return "B is better: it finishes, and every run of A failed.";
     if (comparison->standing.all_failed[1])
         return "Nothing is proven: every run of both sides failed.";
-    if (comparison->standing.has_unread)
+    if (comparison->standing.has_unread && comparison->conclusion == VMS_NO_DIFFERENCE)
         return "Nothing is proven: some of the input could not be read.";
     if (comparison->conclusion == VMS_UNTESTED && comparison->sides[0].count > 1 &&
         comparison->sides[1].count > 1)

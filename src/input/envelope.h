@@ -63,11 +63,13 @@ VMS_INLINE bool vms_may_have_envelope(struct vms_span text) {
 VMS_INLINE bool vms_may_start_with_seconds(struct vms_span text) {
     if (text.len < sizeof "[    1.000000] a[1]:" - 1)
         return false;
-    if (text.at[0] == '[') /* However long the system has been up, these are among its digits. */
-        return vms_is_digit(text.at[11]) && vms_is_digit(text.at[12]) &&
-               (text.at[13] == ']' || vms_is_digit(text.at[13]));
-    size_t point = vms_leading_spaces(text.at, text.len) + sizeof "1772532000" - 1;
-    return point < text.len && text.at[point] == '.';
+    bool is_bracketed = vms_take(&text, "[");
+    if (is_bracketed && !vms_is_digit(text.at[11])) /* However long the system has been up. */
+        return false;
+    vms_skip(&text, vms_leading_spaces(text.at, text.len));
+    if (!is_bracketed)
+        return text.len > strlen("1772532000") && text.at[strlen("1772532000")] == '.';
+    return vms_take_digits(&text).len && vms_take(&text, ".") && text.len > 6 && text.at[6] == ']';
 }
 
 /* Takes envelopes off `text`, outermost first. Returns true after a container (JSON, or a shipper that splits

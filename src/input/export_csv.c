@@ -40,6 +40,10 @@ struct reader {
     size_t cells, filled_cells; /* In this row: all so far, and up to the last that is not empty. */
     size_t named_columns;       /* How many cells of this row are their column's name again. */
     int64_t row_line;
+    /* Spaces after a row's last quote would keep its cell open, so those after any quote wait to see whether
+     * the line ends there. */
+    bool is_after_quote;
+    struct vms_buffer padding;
 };
 
 static struct vms_field column_named(const struct vms_field_names *names, struct vms_span name) {
@@ -130,25 +134,49 @@ static bool start(struct vms_export *export, struct vms_span head, struct vms_er
     return true;
 }
 
+/* The bytes are of one line, but a carriage return may end a row too. */
 static bool parse(struct vms_export *export, struct vms_span bytes) {
     struct reader *reader = export->state;
-    return reader->call.csv_parse(&reader->parser, bytes.at, bytes.len, take_cell, end_row, export) ==
-           bytes.len;
+    while (bytes.len) {
+        const char *end = vms_find_char(bytes, '\r');
+        size_t len = end ? (size_t)(end + 1 - bytes.at) : bytes.len;
+        if (!reader->row_line && *bytes.at != '\n' && *bytes.at != '\r')
+            reader->row_line = export->line;
+        if (reader->call.csv_parse(&reader->parser, bytes.at, len, take_cell, end_row, export) != len)
+            return false;
+        vms_skip(&bytes, len);
+    }
+    return true;
+}
+
+static bool parse_without_padding(struct vms_export *export, struct vms_span bytes) {
+    struct reader *reader = export->state;
+    bool ends_line = vms_cut(&bytes, "\n");
+    struct vms_span text = vms_trim_end(bytes),
+                    blanks = vms_span_between(vms_span_end(text), vms_span_end(bytes));
+    if (text.len) {
+        if (!parse(export, vms_buffer_span(&reader->padding)) || !parse(export, text))
+            return false;
+        reader->padding.count = 0;
+        reader->is_after_quote = vms_ends_with(text, "\"");
+    }
+    if (!(reader->is_after_quote ? vms_buffer_add(&reader->padding, blanks) : parse(export, blanks)))
+        return false;
+    if (!ends_line)
+        return true;
+    reader->padding.count = 0;
+    reader->is_after_quote = false;
+    return parse(export, vms_span_of("\n"));
 }
 
 static bool feed(struct vms_export *export, struct vms_span *bytes, struct vms_error *err) {
     struct reader *reader = export->state;
     reader->err = err;
-    if (!reader->row_line && *bytes->at != '\n' && *bytes->at != '\r')
-        reader->row_line = export->line;
-    /* Spaces after a row's last quote would keep its cell open. */
-    struct vms_span row = *bytes;
-    bool is_padded = vms_cut(&row, "\n") && vms_ends_with(row = vms_trim_end(row), "\"");
-    if (is_padded ? !parse(export, row) || !parse(export, vms_span_of("\n")) : !parse(export, *bytes))
+    if (!parse_without_padding(export, *bytes))
         return vms_fail_memory(err);
     vms_skip(bytes, bytes->len);
     if (reader->call.csv_get_buffer_size(&reader->parser) > VMS_MAX_LINE_BYTES ||
-        reader->cells > VMS_MAX_LINE_BYTES)
+        reader->cells > VMS_MAX_LINE_BYTES || reader->padding.count > VMS_MAX_LINE_BYTES)
         return vms_export_refuse_length(reader->row_line, err);
     return !reader->has_stopped;
 }
@@ -165,6 +193,7 @@ static void free_reader(void *state) {
     if (reader->is_started)
         reader->call.csv_free(&reader->parser);
     free(reader->columns.items);
+    free(reader->padding.items);
     free(reader);
 }
 

@@ -52,6 +52,24 @@ static void a_stamp_in_seconds_is_found_however_late(void **state) {
                  "21<pid 1|2026-03-03T10:00:00.123Z|a>");
 }
 
+static void a_padded_row_of_csv_ends_wherever_a_read_does(void **state) {
+    (void)state;
+    char *found;
+    size_t len;
+    struct vms_error err;
+    FILE *out = open_memstream(&found, &len);
+    struct vms_field_names names = {0};
+    struct vms_lines *lines = vms_lines_new(&names, describe, out);
+    assert_true(vms_lines_begin_file(lines, vms_span_of("host,message\n"), false, &err));
+    for (const char *byte = "h,\"a\"  \r\nh,\"b\"\" c\"\n"; *byte; byte++)
+        assert_true(vms_lines_feed(lines, (struct vms_span){byte, 1}, NULL, &err));
+    assert_true(vms_lines_end_file(lines, &(struct vms_lines_report){0}, &err));
+    vms_lines_free(lines);
+    fclose(out);
+    assert_string_equal(found, "2<h||a>3<h||b\" c>");
+    free(found);
+}
+
 static void shippers_give_origin_and_time(void **state) {
     (void)state;
     assert_lines("2026-03-03T11:00:00.015417250+01:00  a", "1<|2026-03-03T10:00:00.015Z| a>");
@@ -108,6 +126,7 @@ static void yearless_stamps_cross_new_year_and_leap_day(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_padded_row_of_csv_ends_wherever_a_read_does),
         cmocka_unit_test(a_stamp_in_seconds_is_found_however_late),
         cmocka_unit_test(terminals_leave_no_trace),
         cmocka_unit_test(shippers_give_origin_and_time),

@@ -224,19 +224,21 @@ static void tell_of_commonest(const struct vms_inquiry *in, struct vms_finding *
     finding->also = kind->situation;
 }
 
+/* Going from one felt stop towards another, the one that takes their sum past a fiftieth of the whole. */
+static const struct vms_event *first_past_strays(const struct vms_inquiry *in, const struct vms_event *stop,
+                                                 const struct vms_event *end, int step) {
+    int64_t stray_ns = in->clues.felt.total_ns / 50, sum_ns = 0;
+    for (; stop != end; stop += step)
+        if (is_felt(in, stop) && (sum_ns = vms_add(sum_ns, vms_stop_ns(in->stream, stop))) > stray_ns)
+            break;
+    return stop;
+}
+
 /* A stray stop at either end of a long log would hide when the trouble was. */
 static void mark_stretch(const struct vms_inquiry *in, struct vms_finding *finding) {
     const struct vms_group *felt = &in->clues.felt;
-    int64_t stray_ns = felt->total_ns / 50, before_ns = 0;
-    for (const struct vms_event *stop = felt->first; stop <= felt->last; stop++) {
-        if (!is_felt(in, stop))
-            continue;
-        if (before_ns <= stray_ns)
-            finding->first = stop;
-        if (felt->total_ns - before_ns > stray_ns)
-            finding->last = stop;
-        before_ns = vms_add(before_ns, vms_stop_ns(in->stream, stop));
-    }
+    finding->first = first_past_strays(in, felt->first, felt->last, 1);
+    finding->last = first_past_strays(in, felt->last, felt->first, -1);
 }
 
 /* A smaller young generation would shorten its pauses, but add to a cost that is already high. */

@@ -110,10 +110,11 @@ export function report(name, value, unit, { atMost, atLeast } = {}) {
  * @param {number} threads
  */
 export function reportMemory(name, input, threads) {
-  const { stdout, stderr } = execute(['time', '-f%M', program, 'summary', '--json', input],
-    { env: { ...process.env, VMSCOPE_THREADS: String(threads) } });
-  const { totals, streams } = JSON.parse(stdout);
-  const bytes = 256 * totals.pauses + 16384 * streams.length;
+  // The JSON of a great many streams is too long for a string, so only the total of pauses and a line for each stream are kept.
+  const script = 'set -o pipefail; command time -f%M "$0" summary --json "$1" | grep -E \'^( {4}"pauses"| {6}"runtime")\'';
+  const { stdout, stderr } = execute(['bash', '-c', script, program, input], { env: { ...process.env, VMSCOPE_THREADS: String(threads) } });
+  const [pauses, ...streams] = stdout.trimEnd().split('\n');
+  const bytes = 256 * Number(/\d+/.exec(pauses)) + 16384 * streams.length;
   report(`${name}: memory`, Number(stderr.trim().split('\n').pop()) / 1024, 'MB', { atMost: 16 + 16 * threads + bytes / 2 ** 20 });
 }
 

@@ -67,7 +67,7 @@ static void *keep(struct space *space, size_t size) {
     return kept;
 }
 
-/* NULL if there is no room, or if the line makes history. */
+/* NULL if there is no room, or if the line changes how later ones are read. */
 static const struct vms_opened_line *open_line(const struct vms_preview_plan *plan,
                                                struct vms_unwrapper *unwrapper, struct vms_span line,
                                                struct space *space) {

@@ -25,10 +25,6 @@ static void take_findings(struct vms_trial *trial, const struct vms_diagnosis *d
     }
 }
 
-static const char *copy_of(const char *text, struct vms_arena *arena) {
-    return text ? vms_arena_copy(arena, vms_span_of(text)) : NULL;
-}
-
 struct vms_trial vms_trial_of(const struct vms_analysis *analysis, const char *source,
                               struct vms_arena *arena) {
     const struct vms_timeline *timeline = analysis->timeline;
@@ -36,11 +32,11 @@ struct vms_trial vms_trial_of(const struct vms_analysis *analysis, const char *s
                               .span_ns = VMS_ABSENT,
                               .exit_status = VMS_ABSENT,
                               .damaged = timeline->damaged,
-                              .unread = copy_of(analysis->doubts.unread, arena),
+                              .unread = vms_arena_copy_or_null(arena, analysis->doubts.unread),
                               .has_uncaptured = analysis->doubts.has_uncaptured,
                               .fate = analysis->doubts.fate,
                               .losses = analysis->doubts.losses,
-                              .first_loss = copy_of(analysis->doubts.first_loss, arena),
+                              .first_loss = vms_arena_copy_or_null(arena, analysis->doubts.first_loss),
                               .streams = analysis->stream_count};
     for (enum vms_metric_id id = 0; id < VMS_METRIC_COUNT; id++)
         trial.values[id] = value_of(id, analysis, arena);

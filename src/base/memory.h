@@ -56,6 +56,10 @@ const char *vms_arena_copy(struct vms_arena *arena, struct vms_span text);
 const char *vms_arena_printf(struct vms_arena *arena, const char *format, ...) VMS_PRINTF(2, 3);
 const char *vms_arena_vprintf(struct vms_arena *arena, const char *format, va_list values) VMS_PRINTF(2, 0);
 
+static inline const char *vms_arena_copy_or_null(struct vms_arena *arena, const char *text_or_null) {
+    return text_or_null ? vms_arena_copy(arena, vms_span_of(text_or_null)) : NULL;
+}
+
 /* Makes all that `from` holds, and its failure, `arena`'s. Nothing moves, and `from` is left empty. */
 void vms_arena_adopt(struct vms_arena *arena, struct vms_arena *from);
 

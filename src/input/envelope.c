@@ -6,7 +6,6 @@ enum {
     MOST_LAYERS = 8,
     LONGEST_LABEL = 100,
     LONGEST_FIELD = 80, /* Leaves room in an origin for the program and the pid. */
-    EPOCH_DIGITS = 10,
     EPOCH_MS_DIGITS = 13,
     LEAST_ID_DIGITS = 8, /* Hexadecimal ones in a row, which no word has. */
     CONTAINER_ID_DIGITS = 64,
@@ -275,7 +274,7 @@ static bool take_full_date(struct vms_span *text, struct vms_stamp *stamp) {
 static bool take_seconds(struct vms_span *text, struct vms_stamp *stamp) {
     bool since_boot = vms_take(text, "[");
     vms_skip_spaces(text);
-    if (!since_boot && (text->len <= EPOCH_DIGITS || text->at[EPOCH_DIGITS] != '.'))
+    if (!since_boot && (text->len <= VMS_EPOCH_DIGITS || text->at[VMS_EPOCH_DIGITS] != '.'))
         return false;
     const char *start = text->at;
     /* With no fraction, it is a process: old V8 writes "[4121] 100 ms: ". */

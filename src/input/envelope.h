@@ -59,6 +59,10 @@ VMS_INLINE bool vms_may_have_envelope(struct vms_span text) {
             (text.at[5] == '-' && (text.at[11] == ' ' || text.at[24] == 'Z' || text.at[20] == 'Z')));
 }
 
+enum {
+    VMS_EPOCH_DIGITS = 10 /* Of the seconds since 1970. */
+};
+
 /* "[  123.456789]" from journald, or "   1772532000.123" from logcat. They count only as the outermost. */
 VMS_INLINE bool vms_may_start_with_seconds(struct vms_span text) {
     if (text.len < sizeof "[    1.000000] a[1]:" - 1)
@@ -68,7 +72,7 @@ VMS_INLINE bool vms_may_start_with_seconds(struct vms_span text) {
         return false;
     vms_skip(&text, vms_leading_spaces(text.at, text.len));
     if (!is_bracketed)
-        return text.len > strlen("1772532000") && text.at[strlen("1772532000")] == '.';
+        return text.len > VMS_EPOCH_DIGITS && text.at[VMS_EPOCH_DIGITS] == '.';
     return vms_take_digits(&text).len && vms_take(&text, ".") && text.len > 6 && text.at[6] == ']';
 }
 

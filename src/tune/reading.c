@@ -64,16 +64,13 @@ static void take_hints(struct vms_reading *reading, const struct vms_diagnosis *
     }
 }
 
-static const char *copy_of(const char *text, struct vms_arena *arena) {
-    return text ? vms_arena_copy(arena, vms_span_of(text)) : NULL;
-}
-
 static void take_main_stream(struct vms_reading *reading, const struct vms_analysis *analysis,
                              struct vms_arena *arena) {
     const struct vms_stats *stats = analysis->main;
     const struct vms_stream *stream = stats->stream;
     reading->runtime = stream->runtime;
-    reading->platform = (struct vms_platform){copy_of(stream->host, arena), copy_of(stream->collector, arena),
+    reading->platform = (struct vms_platform){vms_arena_copy_or_null(arena, stream->host),
+                                              vms_arena_copy_or_null(arena, stream->collector),
                                               stream->oldest_release, stream->newest_release};
     reading->log = vms_measures_of(stats);
     reading->longest_is_young = stats->longest_count && vms_is_minor_gc(stats->longest[0]);

@@ -187,9 +187,8 @@ static bool check_gap(const struct gctrace *state, const struct emission *to, in
     return lost > 0;
 }
 
-static void take_cycle(struct gctrace *state, struct vms_go_cycle written, const struct vms_line *line,
+static void take_cycle(struct gctrace *state, struct vms_go_cycle *cycle, const struct vms_line *line,
                        struct vms_sink *out) {
-    struct vms_go_cycle *cycle = &written;
     struct process *process = process_of(state, cycle, out);
     if (!process || !process->stream)
         return;
@@ -264,27 +263,28 @@ static bool find_first_record(struct vms_span text, void *result) {
 
 static const struct vms_previewer previewer = {sizeof(struct first_record), find_first_record};
 
+static bool take_other_line(struct gctrace *state, const struct vms_line *line, struct vms_sink *out) {
+    if (vms_ends_with(line->text, "GC forced"))
+        return state->periodic = true;
+    if (!vms_go_is_out_of_memory(line->text))
+        return false;
+    take_death(state, line, out);
+    return true;
+}
+
 static bool take_line(void *context, const struct vms_line *line, struct vms_sink *out) {
     struct gctrace *state = context;
-    struct vms_span text = line->text;
-    struct first_record own;
-    const struct first_record *record = vms_preview_of(line, &previewer, &own);
-    bool taken = record->is_found;
+    struct first_record own, record = *(const struct first_record *)vms_preview_of(line, &previewer, &own);
+    if (!record.is_found)
+        return take_other_line(state, line, out);
     /* Two processes can both write before either ends its line. */
-    for (; record->is_found; find_first_record(record->rest, &own), record = &own) {
-        if (record->is_whole)
-            take_cycle(state, record->cycle, line, out);
+    do {
+        if (record.is_whole)
+            take_cycle(state, &record.cycle, line, out);
         else
             report_broken(state, line, out);
         state->periodic = false;
-    }
-    if (taken)
-        return true;
-    if (vms_ends_with(text, "GC forced"))
-        return state->periodic = true;
-    if (!vms_go_is_out_of_memory(text))
-        return false;
-    take_death(state, line, out);
+    } while (find_first_record(record.rest, &record));
     return true;
 }
 

@@ -37,9 +37,17 @@ struct values {
 
 struct bucket {
     size_t count;
-    int64_t least, most;
-    int64_t *gathered_end; /* NULL unless a rank falls here among unequal values. */
+    int64_t *gathered_end; /* NULL unless a rank falls here. */
 };
+
+static struct values values_of(const int64_t *items, size_t count, size_t below) {
+    struct values values = {.items = items, .count = count, .below = below, .least = INT64_MAX};
+    for (size_t i = 0; i < count; i++) {
+        values.least = vms_min(values.least, items[i]);
+        values.most = vms_max(values.most, items[i]);
+    }
+    return values;
+}
 
 static void select_among_few(struct values values, const size_t *ranks, size_t rank_count, int64_t *found) {
     int64_t sorted[FEW] = {0};
@@ -68,7 +76,7 @@ static size_t place_buckets(struct bucket *buckets, size_t below, const size_t *
     for (size_t done = 0; done < rank_count; buckets++) {
         below += buckets->count;
         size_t here = ranks_within(ranks + done, rank_count - done, below);
-        if (here && buckets->least != buckets->most) {
+        if (here) {
             buckets->gathered_end = space ? space + size : NULL;
             size += buckets->count;
         }
@@ -79,6 +87,11 @@ static size_t place_buckets(struct bucket *buckets, size_t below, const size_t *
 
 /* Counts the values into equal buckets, then gathers and searches only those in which a rank falls. */
 static bool select_among(struct values values, const size_t *ranks, size_t rank_count, int64_t *found) {
+    if (values.least == values.most) {
+        for (size_t i = 0; i < rank_count; i++)
+            found[i] = values.least;
+        return true;
+    }
     if (values.count <= FEW) {
         select_among_few(values, ranks, rank_count, found);
         return true;
@@ -89,17 +102,13 @@ static bool select_among(struct values values, const size_t *ranks, size_t rank_
     struct bucket *buckets = calloc((size_t)1 << bits, sizeof *buckets);
     if (!buckets)
         return false;
-    for (size_t i = 0; i < values.count; i++) {
-        int64_t value = values.items[i];
-        struct bucket *bucket = &buckets[(value - values.least) >> shift];
-        bucket->least = bucket->count++ ? vms_min(bucket->least, value) : value;
-        bucket->most = vms_max(bucket->most, value);
-    }
+    for (size_t i = 0; i < values.count; i++)
+        buckets[(values.items[i] - values.least) >> shift].count++;
     size_t size = place_buckets(buckets, values.below, ranks, rank_count, NULL);
     int64_t *space = malloc((size + 1) * sizeof *space);
     bool selected = space;
     place_buckets(buckets, values.below, ranks, rank_count, space);
-    for (size_t i = 0; selected && size && i < values.count; i++) {
+    for (size_t i = 0; selected && i < values.count; i++) {
         struct bucket *bucket = &buckets[(values.items[i] - values.least) >> shift];
         if (bucket->gathered_end)
             *bucket->gathered_end++ = values.items[i];
@@ -107,11 +116,8 @@ static bool select_among(struct values values, const size_t *ranks, size_t rank_
     size_t below = values.below, done = 0;
     for (const struct bucket *bucket = buckets; selected && done < rank_count; below += bucket++->count) {
         size_t here = ranks_within(ranks + done, rank_count - done, below + bucket->count);
-        for (size_t i = 0; i < here; i++)
-            found[done + i] = bucket->least;
-        if (bucket->gathered_end)
-            selected = select_among((struct values){bucket->gathered_end - bucket->count, bucket->count,
-                                                    below, bucket->least, bucket->most},
+        if (here)
+            selected = select_among(values_of(bucket->gathered_end - bucket->count, bucket->count, below),
                                     ranks + done, here, found + done);
         done += here;
     }
@@ -121,12 +127,7 @@ static bool select_among(struct values values, const size_t *ranks, size_t rank_
 }
 
 bool vms_select(const int64_t *values, size_t count, const size_t *ranks, size_t rank_count, int64_t *found) {
-    struct values all = {.items = values, .count = count, .least = INT64_MAX};
-    for (size_t i = 0; i < count; i++) {
-        all.least = vms_min(all.least, values[i]);
-        all.most = vms_max(all.most, values[i]);
-    }
-    return !count || select_among(all, ranks, rank_count, found);
+    return !count || select_among(values_of(values, count, 0), ranks, rank_count, found);
 }
 
 struct vms_distribution vms_distribution_of(const int64_t *values, size_t count) {

@@ -7,11 +7,6 @@ enum {
     RESOLUTIONS_IN_A_WINDOW = 10
 };
 
-/* How many stops a search steps over at once, before it looks at them one by one. */
-enum {
-    STRIDE = 8
-};
-
 VMS_INLINE void append(struct vms_stops *stops, int64_t start_ns, int64_t end_ns) {
     int64_t sum_ns = vms_add(vms_stops_total_ns(stops), end_ns - start_ns);
     stops->items[stops->count++] = (struct vms_stop){start_ns, end_ns, sum_ns};
@@ -89,29 +84,28 @@ bool vms_stops_of(const struct vms_stream *stream, struct vms_stops *stops) {
 }
 
 /* Some worst window ends where a stop ends: any other can slide to one without losing stopped time. A later
- * window gains at most the stops that it adds, so those that cannot beat the worst so far are passed over.
- * Trying every one takes 6% more instructions on Go's log. */
+ * window gains at most the stops that it adds, so those that cannot beat the worst so far are passed over. */
 struct vms_mmu vms_mmu_of(const struct vms_stops *stops, int64_t window_ns) {
     struct vms_mmu mmu = {.window_ns = window_ns, .utilization = 1, .worst_start_ns = VMS_ABSENT};
-    const struct vms_stop *items = stops->items;
-    int64_t worst_ns = 0;
-    for (size_t first = 0, last = 0; last < stops->count && worst_ns < window_ns;) {
-        int64_t from_ns = items[last].end_ns - window_ns;
-        while (first + STRIDE < last && items[first + STRIDE].end_ns <= from_ns)
-            first += STRIDE;
-        while (first < last && items[first].end_ns <= from_ns)
+    if (!stops->count)
+        return mmu;
+    const struct vms_stop *first = stops->items, *end = first + stops->count;
+    int64_t worst_ns = 0, harmless_ns = 0;
+    for (const struct vms_stop *last = first; last < end; last++) {
+        if (last->sum_ns <= harmless_ns)
+            continue;
+        int64_t from_ns = last->end_ns - window_ns;
+        while (first->end_ns <= from_ns)
             first++;
-        int64_t start_ns = vms_max(from_ns, items[first].start_ns);
-        int64_t stopped_ns = items[first].end_ns - start_ns + (items[last].sum_ns - items[first].sum_ns);
+        int64_t start_ns = vms_max(from_ns, first->start_ns);
+        int64_t stopped_ns = first->end_ns - start_ns + (last->sum_ns - first->sum_ns);
         if (stopped_ns > worst_ns) {
             worst_ns = stopped_ns;
             mmu.worst_start_ns = start_ns;
+            if (worst_ns >= window_ns)
+                break;
         }
-        int64_t harmless_ns = vms_add(items[last].sum_ns, worst_ns - stopped_ns);
-        while (last + STRIDE < stops->count && items[last + STRIDE].sum_ns <= harmless_ns)
-            last += STRIDE;
-        while (++last < stops->count && items[last].sum_ns <= harmless_ns)
-            continue;
+        harmless_ns = vms_add(last->sum_ns, worst_ns - stopped_ns);
     }
     mmu.utilization = (double)(window_ns - worst_ns) / (double)window_ns;
     return mmu;

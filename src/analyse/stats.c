@@ -54,11 +54,13 @@ struct totals {
 };
 
 VMS_INLINE void add_to_range(struct vms_range *range, int64_t value) {
-    if (range->count++ == 0)
+    if (__builtin_expect(range->count++ == 0, 0))
         range->first = range->min = value;
     range->last = value;
-    range->min = vms_min(range->min, value);
-    range->max = vms_max(range->max, value);
+    if (value < range->min)
+        range->min = value;
+    if (value > range->max)
+        range->max = value;
 }
 
 static bool is_numeric_extra(const struct vms_stream *stream, enum vms_fact fact) {
@@ -101,8 +103,11 @@ static bool add_facts(struct totals *totals, struct vms_arena *arena) {
             int64_t value = vms_next_fact(&walk);
             if (fact != VMS_LIVE || !(event->flags & VMS_LIFECYCLE))
                 add_to_range(&ranges[fact], value);
-            if (value && timed & VMS_FACT_BIT(fact))
-                vms_tally_add(&totals->facts[fact], value);
+        }
+        for (uint64_t left = event->known & timed; left; left &= left - 1) {
+            unsigned fact = (unsigned)__builtin_ctzll(left);
+            if (ranges[fact].last)
+                vms_tally_add(&totals->facts[fact], ranges[fact].last);
         }
     }
     return keep_ranges(totals->stats, ranges, arena);
@@ -142,8 +147,8 @@ VMS_INLINE void add_event(struct totals *totals, struct running *running, const 
     running->start_ns = vms_min(running->start_ns, event->start_ns);
     if (vms_known(flow->reclaimed_bytes)) {
         running->reclaimed = vms_add(running->reclaimed, flow->reclaimed_bytes);
-        sums->before_bytes = vms_add(sums->before_bytes, vms_fact(stream, event, VMS_HEAP_BEFORE));
-        sums->after_bytes = vms_add(sums->after_bytes, vms_fact(stream, event, VMS_HEAP_AFTER));
+        sums->before_bytes = vms_add(sums->before_bytes, flow->before_bytes);
+        sums->after_bytes = vms_add(sums->after_bytes, flow->last_after_bytes);
     }
     /* A cycle's pauses count although it is the cycle that has the sizes. */
     if (event->type == VMS_PAUSE || (vms_is_pause(event) && vms_known(flow->reclaimed_bytes))) {

@@ -145,8 +145,8 @@ static enum vms_topic finding_that_explains(const struct vms_inquiry *in, const 
     return starved ? VMS_STARVED : VMS_NO_TOPIC;
 }
 
-static bool is_felt(const struct vms_inquiry *in, const struct vms_event *event) {
-    return vms_is_judged_stop(event) && vms_stop_ns(in->stream, event) >= vms_felt_ns(in->goal);
+VMS_INLINE bool is_felt(const struct vms_inquiry *in, const struct vms_event *event) {
+    return vms_stop_ns(in->stream, event) >= vms_felt_ns(in->goal) && vms_is_judged_stop(event);
 }
 
 static void sort_stops(const struct vms_inquiry *in, struct sorted *sorted) {

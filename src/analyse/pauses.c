@@ -74,7 +74,12 @@ VMS_INLINE bool count_single(struct census *census, const struct vms_event *even
     cause->pauses = vms_add(cause->pauses, 1);
     cause->total_ns = vms_add(cause->total_ns, event->duration_ns);
     cause->max_ns = vms_max(cause->max_ns, event->duration_ns);
-    return VMS_PUSH(census->lengths[event->kind], event->duration_ns);
+    /* Room for them all is never moved, and costs nothing until it is used. */
+    if (!census->lengths[event->kind].items &&
+        !VMS_RESERVE(census->lengths[event->kind], census->stats->stream->events.count))
+        return false;
+    census->lengths[event->kind].items[census->lengths[event->kind].count++] = event->duration_ns;
+    return true;
 }
 
 static bool take_census(struct census *census) {
@@ -118,7 +123,7 @@ static struct vms_distribution distribution_of(const struct vms_stream *stream, 
     return partial;
 }
 
-static bool find_distributions(struct census *census) {
+static void find_distributions(struct census *census) {
     struct vms_stats *stats = census->stats;
     struct summed all = {0};
     size_t commonest = 0;
@@ -135,13 +140,12 @@ static bool find_distributions(struct census *census) {
     size_t own_count = census->lengths[commonest].count;
     for (size_t kind = 0; kind < VMS_KIND_COUNT; kind++)
         for (size_t i = 0; kind != commonest && i < census->lengths[kind].count; i++)
-            if (!VMS_PUSH(census->lengths[commonest], census->lengths[kind].items[i]))
-                return false;
+            census->lengths[commonest].items[census->lengths[commonest].count++] =
+                census->lengths[kind].items[i];
     size_t count = census->lengths[commonest].count;
     stats->pause = count == own_count && !all.count
                        ? stats->kinds[commonest].pause
                        : distribution_of(stats->stream, census->lengths[commonest].items, count, all);
-    return true;
 }
 
 static int by_falling_total(const void *left, const void *right) {
@@ -172,7 +176,9 @@ static struct vms_cause_stats *end_census(struct census *census, struct vms_aren
 
 bool vms_count_pauses(struct vms_stats *stats, struct vms_arena *arena) {
     struct census census = {.stats = stats};
-    bool counted = take_census(&census) && find_distributions(&census);
+    bool counted = take_census(&census);
+    if (counted)
+        find_distributions(&census);
     stats->causes = end_census(&census, arena, &stats->cause_count);
     return counted && stats->causes;
 }

@@ -12,6 +12,7 @@ bool vms_grow(void *items, size_t *capacity, size_t needed, size_t item_size) {
         wanted = needed;
     if (__builtin_mul_overflow(wanted, item_size, &bytes))
         return false;
+    bytes = vms_system_fit_large_pages(bytes);
     void *old;
     memcpy(&old, items, sizeof old);
     void *grown = realloc(old, bytes);
@@ -19,7 +20,7 @@ bool vms_grow(void *items, size_t *capacity, size_t needed, size_t item_size) {
         return false;
     vms_system_prefer_large_pages(grown, bytes);
     memcpy(items, &grown, sizeof grown);
-    *capacity = wanted;
+    *capacity = bytes / item_size;
     return true;
 }
 

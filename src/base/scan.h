@@ -57,6 +57,18 @@ VMS_INLINE unsigned vms_bits_of(vms_sixteen_bytes outcome) {
 #endif
 }
 
+/* A bit for each of the 64 bytes from `at` that is a control character or is not ASCII. */
+VMS_INLINE uint64_t vms_unusual_bytes(const char *at) {
+    uint64_t printable = 0;
+#pragma GCC unroll 4
+    for (int i = 0; i < 64; i += 16) {
+        signed char bytes __attribute__((vector_size(16)));
+        memcpy(&bytes, at + i, 16);
+        printable |= (uint64_t)vms_bits_of((vms_sixteen_bytes)(bytes >= ' ')) << i;
+    }
+    return ~printable;
+}
+
 /* Where `sought`, which is not empty, first occurs; or NULL. It tests two of its letters at 16 places at
  * once. memmem builds a table on each call, and takes at least 34% more on JavaScriptCore's log amid other
  * output. */

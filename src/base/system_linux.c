@@ -8,8 +8,20 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+enum {
+    LARGE_PAGE_BYTES = 2 << 20,
+    MALLOC_BYTES = 64 /* More than malloc adds to a block. */
+};
+
+/* Linux starts a mapping at a large page's boundary only if its length is a whole number of them. */
+size_t vms_system_fit_large_pages(size_t bytes) {
+    if (bytes < LARGE_PAGE_BYTES / 2 || bytes > SIZE_MAX / 2)
+        return bytes;
+    return ((bytes + MALLOC_BYTES - 1) / LARGE_PAGE_BYTES + 1) * LARGE_PAGE_BYTES - MALLOC_BYTES;
+}
+
 void vms_system_prefer_large_pages(void *block, size_t bytes) {
-    if (bytes < (size_t)4 << 20)
+    if (bytes <= LARGE_PAGE_BYTES)
         return;
     /* The whole mapping is advised: advice on a part would split it, and realloc could no longer move it. */
     size_t lead = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);

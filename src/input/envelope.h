@@ -67,12 +67,13 @@ enum {
 VMS_INLINE bool vms_may_start_with_seconds(struct vms_span text) {
     if (text.len < sizeof "[    1.000000] a[1]:" - 1)
         return false;
-    bool is_bracketed = vms_take(&text, "[");
-    if (is_bracketed && !vms_is_digit(text.at[11])) /* However long the system has been up. */
-        return false;
-    vms_skip(&text, vms_leading_spaces(text.at, text.len));
-    if (!is_bracketed)
+    if (!vms_take(&text, "[")) {
+        vms_skip(&text, vms_leading_spaces(text.at, text.len));
         return text.len > VMS_EPOCH_DIGITS && text.at[VMS_EPOCH_DIGITS] == '.';
+    }
+    if (!vms_is_digit(text.at[11])) /* However long the system has been up. */
+        return false;
+    vms_skip_spaces(&text);
     return vms_take_digits(&text).len && vms_take(&text, ".") && text.len > 6 && text.at[6] == ']';
 }
 

@@ -41,6 +41,30 @@ struct vms_line_index {
         history; /* Opened lines are right only after this, which they leave as it is. */
 };
 
+/* Bare lines in a row. A handler that is given one may go on to the next itself, which saves two calls. */
+struct vms_bare_lines {
+    struct vms_line line;
+    const char *bytes;                     /* That were indexed. */
+    const struct vms_line_end *end, *last; /* Of `line`, and of the index's last. */
+};
+
+VMS_INLINE void vms_set_bare_line(struct vms_bare_lines *run, size_t start, const struct vms_line_end *end) {
+    run->line.text = (struct vms_span){run->bytes + start, end->bare_len};
+    run->line.is_stranger = end->is_stranger;
+    run->line.preview = end->preview;
+    run->end = end;
+}
+
+/* Makes `line` the next one, if that is bare too. */
+VMS_INLINE bool vms_next_bare_line(struct vms_bare_lines *run) {
+    const struct vms_line_end *end = run->end;
+    if (end == run->last || !end[1].bare_len)
+        return false;
+    vms_set_bare_line(run, end->at + 1, end + 1);
+    run->line.number++;
+    return true;
+}
+
 /* At most VMS_MAX_LINE_BYTES of `bytes` are looked at. There are no previews or strangers yet. */
 void vms_index_lines(struct vms_span bytes, struct vms_line_index *index);
 

@@ -223,18 +223,22 @@ VMS_INLINE bool can_skip_opening(const struct vms_lines *lines) {
  * opening it like the others takes 38% more instructions on G1's log. */
 static bool take_indexed(struct vms_lines *lines, struct vms_span *bytes,
                          const struct vms_line_index *index) {
-    struct vms_line bare = {.origin = {"", 0}, .previewer = index->previewer};
+    if (!index->count)
+        return true;
+    struct vms_bare_lines run = {.line = {.origin = {"", 0}, .previewer = index->previewer, .run = &run},
+                                 .bytes = bytes->at,
+                                 .last = &index->ends[index->count - 1]};
     size_t start = 0;
     bool is_clear = can_skip_opening(lines);
-    for (size_t i = 0; i < index->count; start = index->ends[i++].at + 1) {
-        const struct vms_line_end *end = &index->ends[i];
+    for (const struct vms_line_end *end = index->ends; end <= run.last; start = end++->at + 1) {
         if (end->bare_len && is_clear) {
-            bare.text = (struct vms_span){bytes->at + start, end->bare_len};
-            bare.number = lines->number++;
-            bare.is_stranger = end->is_stranger;
-            bare.preview = end->preview;
-            if (!lines->order.handle(lines->order.context, &bare))
+            vms_set_bare_line(&run, start, end);
+            run.line.number = lines->number;
+            bool goes_on = lines->order.handle(lines->order.context, &run.line);
+            lines->number = run.line.number + 1;
+            if (!goes_on)
                 return false;
+            end = run.end;
             continue;
         }
         struct vms_span text = without_hole(lines, vms_span_between(bytes->at + start, bytes->at + end->at));

@@ -174,12 +174,26 @@ __attribute__((noinline)) static void offer_further(struct vms_dispatch *dispatc
         offer_in_turn(dispatch, VMS_SECOND_TURN, 0, line);
 }
 
+/* False if it leaves a line, which `line` then is. */
+VMS_INLINE bool offer_to_last_taker(struct vms_dispatch *dispatch, const struct vms_line *line) {
+    struct vms_sink *sink = &dispatch->sink;
+    const struct vms_awake *last = dispatch->bare.readers[VMS_FIRST_TURN].items;
+    if (!offer(sink, &dispatch->bare, VMS_FIRST_TURN, 0, line))
+        return false;
+    if (!line->run || !last->format->reader->take_run)
+        return true;
+    int64_t first = line->number;
+    bool has_taken_all = last->format->reader->take_run(last->state, line->run, sink, &sink->failed);
+    dispatch->lines += line->number - first;
+    return has_taken_all;
+}
+
 bool vms_dispatch_line(void *context, const struct vms_line *line) {
     struct vms_dispatch *dispatch = context;
     dispatch->lines++;
     /* Without trying the last taker here, SpiderMonkey's timer takes 8% more instructions. */
     bool is_usual = !line->origin.len && dispatch->bare.readers[VMS_FIRST_TURN].count;
-    if (!is_usual || !offer(&dispatch->sink, &dispatch->bare, VMS_FIRST_TURN, 0, line))
+    if (!is_usual || !offer_to_last_taker(dispatch, line))
         offer_further(dispatch, line, is_usual);
     return !dispatch->sink.failed && !dispatch->sink.file_stopped;
 }

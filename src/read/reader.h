@@ -18,6 +18,20 @@ enum {
     VMS_HEAD_BYTES = 65536
 };
 
+/* Takes the lines that follow the run's present one, and stops at a failure. False if it leaves a line. */
+typedef bool vms_run_taker(void *state, struct vms_bare_lines *run, struct vms_sink *out,
+                           const bool *has_failed);
+
+/* Defines take_run as a loop around the file's take_line, which should be VMS_INLINE. */
+#define VMS_DEFINE_TAKE_RUN                                                                                  \
+    static bool take_run(void *state, struct vms_bare_lines *run, struct vms_sink *out,                      \
+                         const bool *has_failed) {                                                           \
+        while (!*has_failed && vms_next_bare_line(run))                                                      \
+            if (!take_line(state, &run->line, out))                                                          \
+                return false;                                                                                \
+        return true;                                                                                         \
+    }
+
 /* Constant and shareable: all state lives in `state`. Set the line functions or the file functions. */
 struct vms_reader {
     const char *name;  /* As typed after --format. Readers may share one. */
@@ -29,8 +43,9 @@ struct vms_reader {
     bool (*recognises_line)(struct vms_span text);
     /* Emits the events in `line`. Returns false, cheaply, if the line is not this format's. */
     bool (*take_line)(void *state, const struct vms_line *line, struct vms_sink *out);
-    /* What take_line gets through vms_preview_of. Only a dense format gains enough to need one. */
-    const struct vms_previewer *previewer;
+    /* Only a dense format gains enough to need these two. */
+    const struct vms_previewer *previewer; /* What take_line gets through vms_preview_of. */
+    vms_run_taker *take_run;               /* From VMS_DEFINE_TAKE_RUN. */
 
     /* Whether the file is this format. Later pieces of a rotated set go to the same reader unasked. */
     bool (*recognises_file)(struct vms_span head);

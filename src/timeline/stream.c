@@ -6,30 +6,39 @@ static size_t word_count(const struct vms_event *event) {
     return (size_t)__builtin_popcountll(event->known) << event->wide;
 }
 
+static size_t pack_wide_facts(uint32_t *words, uint64_t known, const int64_t *facts) {
+    size_t count = 0;
+    for (; known; known &= known - 1) {
+        uint64_t value = (uint64_t)facts[__builtin_ctzll(known)];
+        words[count++] = (uint32_t)value;
+        words[count++] = (uint32_t)(value >> 32);
+    }
+    return count;
+}
+
 /* Appends the facts that event->known lists, and points the event at them. */
-VMS_INLINE bool pack_facts(struct vms_stream *stream, struct vms_event *event, const int64_t *facts) {
-    if (!VMS_RESERVE(stream->fact_words, 2 * (size_t)__builtin_popcountll(event->known)) ||
-        stream->fact_words.count > UINT32_MAX)
+VMS_INLINE bool pack_facts(struct vms_stream *stream, struct vms_event *event, uint64_t known,
+                           const int64_t *facts) {
+    size_t count = (size_t)__builtin_popcountll(known), first = stream->fact_words.count;
+    if (!VMS_RESERVE(stream->fact_words, 2 * count) || first > UINT32_MAX)
         return false;
-    uint32_t *first = stream->fact_words.items + stream->fact_words.count, *word = first;
+    uint32_t *words = stream->fact_words.items + first, *word = words;
     uint64_t all_bits = 0;
-    for (uint64_t left = event->known; left; left &= left - 1) {
-        uint64_t value = (uint64_t)facts[__builtin_ctzll(left)];
+    for (uint64_t left = known; left; left &= left - 1) {
+        uint64_t value = (uint64_t)facts[(unsigned)__builtin_ctzll(left)];
         all_bits |= value;
         *word++ = (uint32_t)value;
     }
-    event->wide = all_bits > UINT32_MAX;
-    if (event->wide) {
-        word = first;
-        for (uint64_t left = event->known; left; left &= left - 1) {
-            uint64_t value = (uint64_t)facts[__builtin_ctzll(left)];
-            *word++ = (uint32_t)value;
-            *word++ = (uint32_t)(value >> 32);
-        }
+    event->wide = false;
+    if (all_bits > UINT32_MAX) {
+        if (all_bits >= VMS_MAX_SIZE_BYTES)
+            return false;
+        event->wide = true;
+        count = pack_wide_facts(words, known, facts);
     }
-    event->facts_at = (uint32_t)stream->fact_words.count;
-    stream->fact_words.count += (size_t)(word - first);
-    stream->facts_seen |= event->known;
+    event->facts_at = (uint32_t)first;
+    stream->fact_words.count = first + count;
+    stream->facts_seen |= known;
     return true;
 }
 
@@ -86,7 +95,7 @@ bool vms_stream_add(struct vms_stream *stream, const struct vms_record *record) 
         return false;
     struct vms_event *event = &stream->events.items[stream->events.count];
     *event = record->event;
-    if (!pack_facts(stream, event, record->facts) ||
+    if (!pack_facts(stream, event, record->event.known, record->facts) ||
         (record->sample_count && !add_samples(stream, event, record)))
         return false;
     weigh_time(stream, event, record->arrival);
@@ -106,6 +115,39 @@ void vms_stream_unpack(const struct vms_stream *stream, const struct vms_event *
         record->facts[__builtin_ctzll(left)] = vms_next_fact(&walk);
 }
 
+/* Adds new facts to the event whose words are the last, by moving up only the words that come after them. */
+static bool insert_facts(struct vms_stream *stream, struct vms_event *event, uint64_t which,
+                         const int64_t *facts) {
+    const size_t width = (size_t)1 << event->wide, more = (size_t)__builtin_popcountll(which) * width;
+    if (!VMS_RESERVE(stream->fact_words, more))
+        return false;
+    uint32_t *from = stream->fact_words.items + stream->fact_words.count, *to = from + more;
+    for (uint64_t left = event->known | which; to > from;) {
+        unsigned fact = 63 - (unsigned)__builtin_clzll(left);
+        left ^= VMS_FACT_BIT(fact);
+        to -= width;
+        if (which >> fact & 1) {
+            to[width - 1] = (uint32_t)(facts[fact] >> 32);
+            to[0] = (uint32_t)facts[fact];
+        } else {
+            from -= width;
+            to[width - 1] = from[width - 1];
+            to[0] = from[0];
+        }
+    }
+    stream->fact_words.count += more;
+    stream->facts_seen |= which;
+    event->known |= which;
+    return true;
+}
+
+static bool are_new_and_fit(const struct vms_event *event, uint64_t which, const int64_t *facts) {
+    uint64_t all_bits = 0;
+    for (uint64_t left = which; left; left &= left - 1)
+        all_bits |= (uint64_t)facts[__builtin_ctzll(left)];
+    return !(event->known & which) && all_bits <= (event->wide ? INT64_MAX : UINT32_MAX);
+}
+
 bool vms_stream_amend(struct vms_stream *stream, struct vms_event *event, enum vms_fact fact, int64_t value) {
     int64_t facts[VMS_FACT_COUNT];
     facts[fact] = value;
@@ -114,14 +156,17 @@ bool vms_stream_amend(struct vms_stream *stream, struct vms_event *event, enum v
 
 bool vms_stream_amend_all(struct vms_stream *stream, struct vms_event *event, uint64_t which,
                           const int64_t *facts) {
+    bool is_last = event->facts_at + word_count(event) == stream->fact_words.count;
+    if (is_last && are_new_and_fit(event, which, facts))
+        return insert_facts(stream, event, which, facts);
     struct vms_record record;
     vms_stream_unpack(stream, event, &record);
     for (; which; which &= which - 1)
         vms_record_set(&record, (enum vms_fact)__builtin_ctzll(which), facts[__builtin_ctzll(which)]);
-    size_t used = stream->fact_words.count, old_count = word_count(event);
-    if (event->facts_at + old_count == used) /* Its old words can be used again. */
+    size_t used = stream->fact_words.count;
+    if (is_last) /* Its old words can be used again. */
         stream->fact_words.count = event->facts_at;
-    if (!pack_facts(stream, &record.event, record.facts)) {
+    if (!pack_facts(stream, &record.event, record.event.known, record.facts)) {
         stream->fact_words.count = used;
         return false;
     }
@@ -153,7 +198,7 @@ static bool copy_events(const struct vms_stream *from, size_t first, struct vms_
     for (size_t i = first; i < from->events.count; i++) {
         struct vms_record record;
         vms_stream_unpack(from, &from->events.items[i], &record);
-        if (!pack_facts(to, &record.event, record.facts) ||
+        if (!pack_facts(to, &record.event, record.event.known, record.facts) ||
             (record.sample_count && !add_samples(to, &record.event, &record)) ||
             !VMS_PUSH(to->events, record.event))
             return false;

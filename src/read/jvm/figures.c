@@ -108,3 +108,13 @@ bool vms_jvm_cut_note(struct vms_span *text, struct vms_span *note) {
     }
     return false;
 }
+
+bool vms_jvm_read_cpu_times(struct vms_span text, struct vms_jvm_cpu_times *times) {
+    return (vms_take(&text, "User=") || vms_take(&text, "user=")) &&
+           vms_take_time(&text, VMS_SECOND, &times->user_ns) &&
+           (vms_take(&text, "s Sys=") || vms_take(&text, " sys=")) &&
+           vms_take_time(&text, VMS_SECOND, &times->system_ns) &&
+           (vms_take(&text, "s Real=") || vms_take(&text, ", real=")) &&
+           vms_take_time(&text, VMS_SECOND, &times->real_ns) &&
+           (vms_take(&text, "s") || vms_take(&text, " secs"));
+}

@@ -11,6 +11,10 @@ struct vms_jvm_change {
 
 #define VMS_JVM_NO_CHANGE ((struct vms_jvm_change){VMS_ABSENT, VMS_ABSENT, VMS_ABSENT})
 
+struct vms_jvm_cpu_times {
+    int64_t user_ns, system_ns, real_ns;
+};
+
 /* "17472K", "24043.5K", "0.0B", "12G". */
 bool vms_jvm_take_size(struct vms_span *s, int64_t *bytes);
 
@@ -25,5 +29,8 @@ bool vms_jvm_cut_change(struct vms_span *text, struct vms_jvm_change *change);
 
 /* Cuts a last "(System.gc())" off the text, and gives what the outer parentheses held. */
 bool vms_jvm_cut_note(struct vms_span *text, struct vms_span *note);
+
+/* "User=0.01s Sys=0.01s Real=0.06s" or "user=0.01 sys=0.01, real=0.07 secs". */
+bool vms_jvm_read_cpu_times(struct vms_span text, struct vms_jvm_cpu_times *times);
 
 #endif

@@ -140,7 +140,9 @@ static void take_cpu_times(struct scan *scan) {
     if (!records->awaits_cpu_times)
         return;
     vms_jvm_flush_pause(records);
-    vms_jvm_take_cpu_times(&records->jvm, times);
+    struct vms_jvm_cpu_times cpu;
+    if (vms_jvm_read_cpu_times(times, &cpu))
+        vms_jvm_take_cpu_times(&records->jvm, cpu);
     records->awaits_cpu_times = false;
 }
 

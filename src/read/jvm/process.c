@@ -134,13 +134,6 @@ void vms_jvm_begin_pause(struct vms_jvm *jvm, const struct vms_jvm_step *step, e
         vms_jvm_emit_inner(jvm);
 }
 
-void vms_jvm_name_pause(struct vms_jvm *jvm, struct vms_span text, struct vms_record *record) {
-    struct vms_span cause;
-    if (vms_jvm_cut_note(&text, &cause))
-        vms_jvm_set_cause(jvm->out, &record->event, cause);
-    record->event.title = vms_sink_name(jvm->out, text);
-}
-
 /* JDK 8 prints the old generation only when it collects it. */
 static void derive_old(struct vms_record *record, enum vms_fact old, enum vms_fact heap,
                        enum vms_fact young) {
@@ -251,28 +244,22 @@ void vms_jvm_set_metaspace(struct vms_record *record, struct vms_jvm_change meta
     vms_record_set(record, VMS_METASPACE_AFTER, metaspace.after);
 }
 
-void vms_jvm_take_cpu_times(struct vms_jvm *jvm, struct vms_span text) {
-    int64_t user, system, real;
-    if (!(vms_take(&text, "User=") || vms_take(&text, "user=")) || !vms_take_time(&text, VMS_SECOND, &user) ||
-        !(vms_take(&text, "s Sys=") || vms_take(&text, " sys=")) ||
-        !vms_take_time(&text, VMS_SECOND, &system) ||
-        !(vms_take(&text, "s Real=") || vms_take(&text, ", real=")) ||
-        !vms_take_time(&text, VMS_SECOND, &real) || !(vms_take(&text, "s") || vms_take(&text, " secs")))
-        return;
+void vms_jvm_take_cpu_times(struct vms_jvm *jvm, struct vms_jvm_cpu_times cpu) {
     struct vms_record times, *record = jvm->has_inner ? &jvm->inner : &times;
     times.event.known = 0;
-    vms_record_set(record, VMS_USER_NS, user);
-    vms_record_set(record, VMS_SYSTEM_NS, system);
-    vms_record_set(record, VMS_REAL_NS, real);
+    vms_record_set(record, VMS_USER_NS, cpu.user_ns);
+    vms_record_set(record, VMS_SYSTEM_NS, cpu.system_ns);
+    vms_record_set(record, VMS_REAL_NS, cpu.real_ns);
     /* The time goes on writing the log, as a rule. */
     int64_t paused_ns = jvm->has_inner ? jvm->inner.event.duration_ns : jvm->untimed_ns;
-    bool stood_longer = real - paused_ns > VMS_JVM_REAL_SLACK_NS && (jvm->has_inner || jvm->unclaimed.first);
+    bool stood_longer =
+        cpu.real_ns - paused_ns > VMS_JVM_REAL_SLACK_NS && (jvm->has_inner || jvm->unclaimed.first);
     if (stood_longer)
-        vms_record_set(record, VMS_BEYOND_NS, real - paused_ns);
+        vms_record_set(record, VMS_BEYOND_NS, cpu.real_ns - paused_ns);
     if (jvm->has_inner)
         return;
     if (stood_longer)
-        jvm->unclaimed.beyond_ns = vms_add(jvm->unclaimed.beyond_ns, real - paused_ns);
+        jvm->unclaimed.beyond_ns = vms_add(jvm->unclaimed.beyond_ns, cpu.real_ns - paused_ns);
     jvm->untimed_ns = 0;
     vms_sink_amend_all(jvm->out, jvm->stream, jvm->last_pause, &times);
 }

@@ -22,6 +22,17 @@ struct vms_jvm_pauses {
     int64_t beyond_ns; /* and what their real times added. */
 };
 
+/* The names of pauses lately seen, of which a log repeats a handful. */
+struct vms_jvm_pause_names {
+    struct vms_jvm_pause_name {
+        size_t len;
+        char text[64];
+        vms_name title, cause;
+        unsigned flags;
+    } items[8];
+    size_t added;
+};
+
 /* Zero it, set `out`, and call vms_jvm_start. */
 struct vms_jvm {
     struct vms_sink *out; /* Set again for each line. */
@@ -51,6 +62,7 @@ struct vms_jvm {
     int64_t last_used_bytes; /* The heap as a concurrent collector last reported it; may be absent. */
     unsigned next_flags;     /* For the next event, whatever it is. */
 
+    struct vms_jvm_pause_names pause_names;
     struct vms_jvm_cycles cycles;
     union vms_jvm_memory memory;
 };
@@ -140,7 +152,7 @@ void vms_jvm_set_young(struct vms_jvm *jvm, struct vms_jvm_change young);
 void vms_jvm_set_old(struct vms_jvm *jvm, struct vms_jvm_change old);
 void vms_jvm_set_metaspace(struct vms_record *record, struct vms_jvm_change metaspace);
 
-/* "User=0.01s Sys=0.01s Real=0.06s" or "user=0.01 sys=0.01, real=0.07 secs", for the last pause. */
-void vms_jvm_take_cpu_times(struct vms_jvm *jvm, struct vms_span text);
+/* Gives them to the last pause. */
+void vms_jvm_take_cpu_times(struct vms_jvm *jvm, struct vms_jvm_cpu_times cpu);
 
 #endif

@@ -8,7 +8,7 @@
  * stepped over unread.
  */
 #include "read/jvm/header.h"
-#include "read/jvm/parts.h"
+#include "read/jvm/preview.h"
 #include "read/jvm/runs.h"
 #include "read/jvm/safepoints.h"
 #include "read/reader.h"
@@ -154,28 +154,32 @@ static void begin_pause(struct vms_jvm_run *run, const struct vms_jvm_message *m
 static void take_step(struct vms_jvm_run *run, const struct vms_jvm_parts *parts,
                       const struct vms_line *line) {
     struct vms_jvm *jvm = &run->jvm;
-    struct vms_jvm_step step = {.message = parts->message,
-                                .duration_ns = VMS_ABSENT,
-                                .is_pause = vms_starts_with(parts->message.text, "Pause "),
-                                .heap = VMS_JVM_NO_CHANGE,
-                                .place = vms_sink_place(jvm->out, line->number),
-                                .arrival = line->arrival};
-    bool timed = vms_jvm_cut_duration(&step.message.text, &step.duration_ns);
-    if (step.is_pause && !timed) {
-        begin_pause(run, &step.message, step.place);
+    struct vms_place place = vms_sink_place(jvm->out, line->number);
+    bool is_pause = vms_starts_with(parts->message.text, "Pause ");
+    /* Most pauses have a line at their start too, which is not worth reading further. */
+    struct vms_jvm_step_figures own;
+    const struct vms_jvm_step_figures *figures = is_pause && !vms_ends_with(parts->message.text, "s")
+                                                     ? NULL
+                                                     : vms_jvm_step_figures_of(line, parts, &own);
+    bool timed = figures && vms_known(figures->duration_ns);
+    if (is_pause && !timed) {
+        begin_pause(run, &parts->message, place);
         return;
     }
-    if (step.is_pause)
+    struct vms_jvm_step step = {
+        .message = {figures->name, parts->message.id, parts->message.generation},
+        .figures = vms_span_between(vms_span_end(figures->name), vms_span_end(parts->message.text)),
+        .duration_ns = figures->duration_ns,
+        .heap = figures->heap,
+        .is_pause = is_pause,
+        .below_info = figures->decorations.below_info,
+        .place = place,
+        .arrival = line->arrival};
+    if (is_pause)
         vms_jvm_pause_ends(run, step.message.id);
-    vms_jvm_cut_change(&step.message.text, &step.heap);
-    step.figures = vms_span_between(vms_span_end(step.message.text), vms_span_end(parts->message.text));
-
-    struct vms_jvm_decorations decorations;
-    vms_jvm_read_decorations(parts->brackets, &decorations);
-    if (is_another_run(run, step.message.id, &decorations))
-        vms_jvm_restart(run, &decorations);
-    step.below_info = decorations.below_info;
-    step.start_ns = follow_time(run, step.message.id, &decorations, step.place);
+    if (is_another_run(run, step.message.id, &figures->decorations))
+        vms_jvm_restart(run, &figures->decorations);
+    step.start_ns = follow_time(run, step.message.id, &figures->decorations, step.place);
     if (timed && vms_known(step.start_ns))
         step.start_ns -= step.duration_ns;
     follow_ids(run, step.message.id, step.place);
@@ -197,7 +201,7 @@ VMS_INLINE bool is_step(const struct vms_jvm *jvm, struct vms_span text) {
     return jvm->collector->is_step && jvm->collector->is_step(text);
 }
 
-static bool is_worth_reading(struct vms_jvm *jvm, const struct vms_jvm_message *message) {
+VMS_INLINE bool is_worth_reading(struct vms_jvm *jvm, const struct vms_jvm_message *message) {
     enum vms_jvm_worth worth =
         jvm->collector->worth_of ? jvm->collector->worth_of(message->text) : VMS_JVM_STEP;
     if (worth == VMS_JVM_ONLY_A_PHASE)
@@ -217,7 +221,8 @@ VMS_INLINE void take_references(struct vms_jvm_run *run, const struct vms_jvm_me
     run->references_id = message->id;
 }
 
-VMS_INLINE void take_detail(struct vms_jvm_run *run, const struct vms_jvm_parts *parts) {
+VMS_INLINE void take_detail(struct vms_jvm_run *run, const struct vms_jvm_parts *parts,
+                            const struct vms_line *line) {
     struct vms_jvm *jvm = &run->jvm;
     int64_t id = parts->message.id;
     struct vms_jvm_change change;
@@ -229,7 +234,7 @@ VMS_INLINE void take_detail(struct vms_jvm_run *run, const struct vms_jvm_parts 
     if (jvm->collector->take_detail(jvm, &parts->message))
         return;
     struct vms_span text = parts->message.text;
-    if (vms_take(&text, "Metaspace: ") && vms_jvm_take_change(&text, &change)) {
+    if (vms_starts_with(text, "Metaspace: ") && vms_jvm_metaspace_of(line, parts, &change)) {
         vms_jvm_set_metaspace(&jvm->details, change);
     } else if (!vms_starts_with(text, "Using ")) {
         take_references(run, &parts->message);
@@ -238,7 +243,8 @@ VMS_INLINE void take_detail(struct vms_jvm_run *run, const struct vms_jvm_parts 
 }
 
 /* Warns of GraalVM's "Pause Full GC (", where HotSpot says "Pause Full (". */
-static bool is_native_image(const struct vms_jvm *jvm, struct vms_span text, const struct vms_line *line) {
+VMS_INLINE bool is_native_image(const struct vms_jvm *jvm, struct vms_span text,
+                                const struct vms_line *line) {
     vms_take(&text, "Pause ");
     if (!vms_starts_with(text, "Full GC (") && !vms_starts_with(text, "Incremental GC ("))
         return false;
@@ -251,17 +257,20 @@ VMS_INLINE void take_collection_line(struct vms_jvm_run *run, const struct vms_j
                                      const struct vms_line *line) {
     struct vms_jvm *jvm = &run->jvm;
     struct vms_span text = parts->message.text;
-    if (jvm->collector == &vms_jvm_unknown && is_native_image(jvm, text, line))
-        return;
-    if (vms_jvm_collector_is_in_doubt(jvm))
+    if (vms_jvm_collector_is_in_doubt(jvm)) {
+        if (jvm->collector == &vms_jvm_unknown && is_native_image(jvm, text, line))
+            return;
         vms_jvm_infer_collector(jvm, text);
+    }
     if (is_step(jvm, text)) {
         if (!is_native_image(jvm, text, line) && is_worth_reading(jvm, &parts->message))
             take_step(run, parts, line);
     } else if (!vms_starts_with(text, "User=")) {
-        take_detail(run, parts);
+        take_detail(run, parts, line);
     } else if (run->awaits_cpu_times && parts->message.id == run->details_id) {
-        vms_jvm_take_cpu_times(jvm, text);
+        struct vms_jvm_cpu_times cpu;
+        if (vms_jvm_cpu_times_of(line, parts, &cpu))
+            vms_jvm_take_cpu_times(jvm, cpu);
         run->awaits_cpu_times = false;
     }
 }
@@ -351,7 +360,7 @@ static bool take_other_line(struct unified *unified, const struct vms_jvm_parts 
            (plausible && take_message(run, parts, &decorations, line)) || ours;
 }
 
-static bool take_line(void *state, const struct vms_line *line, struct vms_sink *out) {
+VMS_INLINE bool take_line(void *state, const struct vms_line *line, struct vms_sink *out) {
     struct unified *unified = state;
     struct vms_jvm_parts parts;
     if (!vms_jvm_split_as_before(&unified->last, line->text, &parts)) {
@@ -381,6 +390,8 @@ static bool take_line(void *state, const struct vms_line *line, struct vms_sink 
     return true;
 }
 
+VMS_DEFINE_TAKE_RUN
+
 static void finish(void *state, struct vms_sink *out) {
     struct unified *unified = state;
     vms_processes_finish(&unified->runs, out);
@@ -391,5 +402,7 @@ const struct vms_reader vms_jvm_unified_reader = {
     .state_size = sizeof(struct unified),
     .recognises_line = recognises_line,
     .take_line = take_line,
+    .take_run = take_run,
+    .previewer = &vms_jvm_previewer,
     .finish = finish,
 };

@@ -95,7 +95,7 @@ static void emit_row(struct vms_sgen_heap *heap, const struct row *row, const st
         vms_sgen_emit_cycle(heap, VMS_ABSENT, &record, out);
 }
 
-static bool take_line(void *opaque, const struct vms_line *line, struct vms_sink *out) {
+VMS_INLINE bool take_line(void *opaque, const struct vms_line *line, struct vms_sink *out) {
     struct state *state = opaque;
     struct row own;
     const struct row *row = vms_preview_of(line, &previewer, &own);
@@ -118,6 +118,8 @@ static bool take_line(void *opaque, const struct vms_line *line, struct vms_sink
     return true;
 }
 
+VMS_DEFINE_TAKE_RUN
+
 static bool recognises_line(struct vms_span text) {
     bool major;
     return take_keyword(&text) && take_flag(&text, &major);
@@ -128,5 +130,6 @@ const struct vms_reader vms_sgen_pause_times_reader = {
     .state_size = sizeof(struct state),
     .recognises_line = recognises_line,
     .take_line = take_line,
+    .take_run = take_run,
     .previewer = &previewer,
 };

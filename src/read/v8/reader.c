@@ -266,7 +266,7 @@ static bool take_headless(struct reader *reader, const struct vms_line *line, st
     return true;
 }
 
-static bool take_line(void *state, const struct vms_line *line, struct vms_sink *out) {
+VMS_INLINE bool take_line(void *state, const struct vms_line *line, struct vms_sink *out) {
     struct reader *reader = state;
     if (reader->wrapped_len && take_wrapped(reader, line, out))
         return true;
@@ -292,6 +292,8 @@ static bool take_line(void *state, const struct vms_line *line, struct vms_sink 
     return taken || take_headless(reader, line, out);
 }
 
+VMS_DEFINE_TAKE_RUN
+
 static bool recognises_line(struct vms_span text) {
     struct vms_span rest = text;
     struct vms_v8_head head;
@@ -313,6 +315,7 @@ const struct vms_reader vms_v8_trace_reader = {.name = "v8-trace",
                                                .state_size = sizeof(struct reader),
                                                .recognises_line = recognises_line,
                                                .take_line = take_line,
+                                               .take_run = take_run,
                                                .previewer = &vms_v8_short_previewer,
                                                .finish = finish};
 

@@ -116,14 +116,15 @@ static enum vms_v8_outcome take_name_value(struct reader *reader, struct owner o
     return VMS_V8_READ;
 }
 
-VMS_INLINE enum vms_v8_outcome take_short(struct reader *reader, struct owner owner, struct vms_span *text,
-                                          const struct vms_line *line, struct vms_sink *out) {
+VMS_INLINE enum vms_v8_outcome take_short(struct reader *reader, const struct owner *owner,
+                                          struct vms_span *text, const struct vms_line *line,
+                                          struct vms_sink *out) {
     struct vms_record record;
-    vms_record_init(&record, VMS_PAUSE_AND_COLLECTION, VMS_OTHER, owner.place, line->arrival);
+    vms_record_init(&record, VMS_PAUSE_AND_COLLECTION, VMS_OTHER, owner->place, line->arrival);
     enum vms_v8_outcome outcome = vms_v8_read_short(&reader->phrases, line, text, &record, out);
     if (outcome == VMS_V8_READ &&
-        vms_v8_place(&reader->isolates, owner.isolate, owner.end_ns, &record, "v8-trace", out))
-        vms_v8_emit(owner.isolate, &record, line, out);
+        vms_v8_place(&reader->isolates, owner->isolate, owner->end_ns, &record, "v8-trace", out))
+        vms_v8_emit(owner->isolate, &record, line, out);
     return outcome;
 }
 
@@ -162,7 +163,7 @@ static bool take_wrapped(struct reader *reader, const struct vms_line *line, str
         vms_copy_span(vms_copy_span(joined, (struct vms_span){reader->wrapped, reader->wrapped_len}), more));
     struct vms_v8_head head;
     bool mended = !vms_v8_find_head(&more, &head) &&
-                  take_short(reader, reader->wrapped_owner, &text, line, out) == VMS_V8_READ;
+                  take_short(reader, &reader->wrapped_owner, &text, line, out) == VMS_V8_READ;
     if (mended)
         reader->wrapped_len = 0;
     give_up_wrapped(reader, out);
@@ -186,18 +187,22 @@ static void take_no_record(struct reader *reader, struct owner owner, struct vms
     }
 }
 
-VMS_INLINE void take_body(struct reader *reader, struct owner owner, struct vms_span *text,
-                          const struct vms_line *line, struct vms_sink *out) {
+/* Returns what follows the record. */
+VMS_INLINE struct vms_span take_body(struct reader *reader, const struct owner *owner, struct vms_span body,
+                                     const struct vms_line *line, struct vms_sink *out) {
     if (reader->waiting_count)
-        give_up_on(reader, owner.isolate, out);
-    if (vms_v8_at_name_value(text)) {
-        if (take_name_value(reader, owner, text, line, out) != VMS_V8_READ)
-            report_cut(owner, out);
-        return;
+        give_up_on(reader, owner->isolate, out);
+    bool is_name_value = vms_v8_at_name_value(&body);
+    struct vms_span rest = {body.at, body.len};
+    if (is_name_value) {
+        if (take_name_value(reader, *owner, &rest, line, out) != VMS_V8_READ)
+            report_cut(*owner, out);
+    } else {
+        enum vms_v8_outcome outcome = take_short(reader, owner, &rest, line, out);
+        if (outcome != VMS_V8_READ)
+            take_no_record(reader, *owner, rest, outcome == VMS_V8_CUT, out);
     }
-    enum vms_v8_outcome outcome = take_short(reader, owner, text, line, out);
-    if (outcome != VMS_V8_READ)
-        take_no_record(reader, owner, *text, outcome == VMS_V8_CUT, out);
+    return rest;
 }
 
 /* Programs number their lines too, so an id with no address counts only before a time and a record. */
@@ -206,25 +211,27 @@ static bool starts_record(struct vms_span text) {
     return vms_v8_take_time(&text, &end_ns) && (vms_v8_at_name_value(&text) || vms_v8_may_be_short(text));
 }
 
+/* How long the id that the text starts with is, or 0. The id is then the reader's. */
+static size_t read_new_id(struct reader *reader, struct vms_span text) {
+    struct vms_span rest = text;
+    if (!vms_v8_take_id(&rest, &reader->id))
+        return 0;
+    size_t len = text.len - rest.len;
+    reader->id_len = len <= sizeof reader->id_text ? len : 0;
+    memcpy(reader->id_text, text.at, reader->id_len);
+    return len;
+}
+
 /* The isolate that the line starts with, or NULL. */
 VMS_INLINE struct vms_v8_isolate *take_id(struct reader *reader, struct vms_span *text,
                                           struct vms_sink *out) {
-    struct vms_span rest = *text;
     bool is_repeat = reader->id_len && text->len > reader->id_len + 2 &&
                      vms_same_bytes(text->at, reader->id_text, reader->id_len) &&
                      text->at[reader->id_len + 1] != '[';
-    if (is_repeat) {
-        vms_skip(&rest, reader->id_len);
-    } else if (vms_v8_take_id(&rest, &reader->id)) {
-        size_t len = text->len - rest.len;
-        reader->id_len = len <= sizeof reader->id_text ? len : 0;
-        memcpy(reader->id_text, text->at, reader->id_len);
-    } else {
+    size_t len = is_repeat ? reader->id_len : read_new_id(reader, *text);
+    if (!len || (!reader->id.address && !starts_record((struct vms_span){text->at + len, text->len - len})))
         return NULL;
-    }
-    if (!reader->id.address && !starts_record(rest))
-        return NULL;
-    *text = rest;
+    vms_skip(text, len);
     return isolate_of(reader, reader->id, out);
 }
 
@@ -266,6 +273,20 @@ static bool take_headless(struct reader *reader, const struct vms_line *line, st
     return true;
 }
 
+/* Those that follow other output, or another record. Returns whether there are any. */
+static bool take_later_records(struct reader *reader, struct vms_span text, const struct vms_line *line,
+                               struct vms_sink *out) {
+    bool taken = false;
+    for (struct vms_v8_head head; text.len && find_record(&text, &head); taken = true) {
+        struct owner owner = {.isolate = isolate_of(reader, head.id, out),
+                              .end_ns = head.end_ns,
+                              .place = vms_sink_place(out, line->number)};
+        if (owner.isolate)
+            text = take_body(reader, &owner, text, line, out);
+    }
+    return taken;
+}
+
 VMS_INLINE bool take_line(void *state, const struct vms_line *line, struct vms_sink *out) {
     struct reader *reader = state;
     if (reader->wrapped_len && take_wrapped(reader, line, out))
@@ -274,18 +295,14 @@ VMS_INLINE bool take_line(void *state, const struct vms_line *line, struct vms_s
     struct owner owner = {.isolate = take_id(reader, &text, out), .place = vms_sink_place(out, line->number)};
     bool taken = owner.isolate;
     if (owner.isolate && vms_v8_take_time(&text, &owner.end_ns))
-        take_body(reader, owner, &text, line, out);
+        text = take_body(reader, &owner, text, line, out);
     else if (owner.isolate && (!text.len || vms_is_digit(vms_peek(vms_trim(text)))))
         report_cut(owner, out);
     else if (owner.isolate)
         vms_v8_read_verbose(owner.isolate, text, out);
     else
         taken = vms_v8_take_report_start(&reader->isolates, line, out);
-    for (struct vms_v8_head head; text.len && find_record(&text, &head); taken = true) {
-        owner.end_ns = head.end_ns;
-        if ((owner.isolate = isolate_of(reader, head.id, out)))
-            take_body(reader, owner, &text, line, out);
-    }
+    taken |= text.len && take_later_records(reader, text, line, out);
     if (!taken ||
         reader->isolates.in_report) /* A report's last record may be cut, with the error glued on. */
         taken |= vms_v8_take_fatal_error(&reader->isolates, line, out);

@@ -158,10 +158,10 @@ VMS_INLINE const struct vms_v8_title *take_known_title(const struct vms_v8_phras
 }
 
 /* Any words before the sizes make a title, so that a future collector is still counted. */
-static struct vms_span take_words(struct vms_span *text) {
+VMS_INLINE struct vms_span take_words(struct vms_span *text) {
     struct vms_span words = {text->at, 0};
-    while (words.len < text->len && words.len < LONGEST_TITLE && !vms_is_digit(text->at[words.len]) &&
-           text->at[words.len] != '[')
+    const size_t most = text->len < LONGEST_TITLE ? text->len : LONGEST_TITLE;
+    while (words.len < most && !vms_is_digit(words.at[words.len]) && words.at[words.len] != '[')
         words.len++;
     vms_skip(text, words.len);
     return vms_trim_end(words);

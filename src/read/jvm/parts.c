@@ -14,7 +14,7 @@ static size_t brackets_length(struct vms_span text) {
     return text.len - rest.len;
 }
 
-static struct vms_jvm_parts split_from_start(struct vms_span text) {
+VMS_INLINE struct vms_jvm_parts split_from_start(struct vms_span text) {
     struct vms_jvm_parts parts = {.brackets = {text.at, brackets_length(text)}, .message.id = VMS_ABSENT};
     vms_skip(&text, parts.brackets.len);
     vms_take(&text, " ");
@@ -62,13 +62,17 @@ static bool split_at_tags(struct vms_span text, struct vms_jvm_parts *parts) {
     return true;
 }
 
+/* The JVM's line that follows other output; or else `whole`. */
+static struct vms_jvm_parts split_glued(struct vms_jvm_parts whole) {
+    struct vms_jvm_parts glued;
+    return split_at_id(whole.message.text, &glued) || split_at_tags(whole.message.text, &glued) ? glued
+                                                                                                : whole;
+}
+
 struct vms_jvm_parts vms_jvm_split(struct vms_span text) {
     vms_skip_spaces(&text);
-    struct vms_jvm_parts parts = split_from_start(text), glued;
-    if (vms_known(parts.message.id))
-        return parts;
-    return split_at_id(parts.message.text, &glued) || split_at_tags(parts.message.text, &glued) ? glued
-                                                                                                : parts;
+    struct vms_jvm_parts parts = split_from_start(text);
+    return vms_known(parts.message.id) ? parts : split_glued(parts);
 }
 
 void vms_jvm_remember_layout(struct vms_jvm_layout *layout, const struct vms_jvm_parts *parts) {

@@ -227,23 +227,6 @@ vms_serial vms_jvm_emit(struct vms_jvm *jvm, struct vms_record *record) {
     return vms_sink_emit(jvm->out, jvm->stream, record);
 }
 
-void vms_jvm_set_young(struct vms_jvm *jvm, struct vms_jvm_change young) {
-    vms_record_set(&jvm->details, VMS_YOUNG_BEFORE, young.before);
-    vms_record_set(&jvm->details, VMS_YOUNG_AFTER, young.after);
-    vms_record_set(&jvm->details, VMS_YOUNG_CAPACITY, young.capacity);
-}
-
-void vms_jvm_set_old(struct vms_jvm *jvm, struct vms_jvm_change old) {
-    vms_record_set(&jvm->details, VMS_JVM_OLD_BEFORE, old.before);
-    vms_record_set(&jvm->details, VMS_OLD_AFTER, old.after);
-    vms_record_set(&jvm->details, VMS_OLD_CAPACITY, old.capacity);
-}
-
-void vms_jvm_set_metaspace(struct vms_record *record, struct vms_jvm_change metaspace) {
-    vms_record_set(record, VMS_JVM_METASPACE_BEFORE, metaspace.before);
-    vms_record_set(record, VMS_METASPACE_AFTER, metaspace.after);
-}
-
 void vms_jvm_take_cpu_times(struct vms_jvm *jvm, struct vms_jvm_cpu_times cpu) {
     struct vms_record times, *record = jvm->has_inner ? &jvm->inner : &times;
     times.event.known = 0;

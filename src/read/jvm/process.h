@@ -148,9 +148,22 @@ bool vms_jvm_is_thrown_error(struct vms_span text);
 bool vms_jvm_take_out_of_memory(struct vms_jvm *jvm, const struct vms_line *line);
 
 /* Put a generation's sizes among the next pause's details. */
-void vms_jvm_set_young(struct vms_jvm *jvm, struct vms_jvm_change young);
-void vms_jvm_set_old(struct vms_jvm *jvm, struct vms_jvm_change old);
-void vms_jvm_set_metaspace(struct vms_record *record, struct vms_jvm_change metaspace);
+static inline void vms_jvm_set_young(struct vms_jvm *jvm, struct vms_jvm_change young) {
+    vms_record_set(&jvm->details, VMS_YOUNG_BEFORE, young.before);
+    vms_record_set(&jvm->details, VMS_YOUNG_AFTER, young.after);
+    vms_record_set(&jvm->details, VMS_YOUNG_CAPACITY, young.capacity);
+}
+
+static inline void vms_jvm_set_old(struct vms_jvm *jvm, struct vms_jvm_change old) {
+    vms_record_set(&jvm->details, VMS_JVM_OLD_BEFORE, old.before);
+    vms_record_set(&jvm->details, VMS_OLD_AFTER, old.after);
+    vms_record_set(&jvm->details, VMS_OLD_CAPACITY, old.capacity);
+}
+
+static inline void vms_jvm_set_metaspace(struct vms_record *record, struct vms_jvm_change metaspace) {
+    vms_record_set(record, VMS_JVM_METASPACE_BEFORE, metaspace.before);
+    vms_record_set(record, VMS_METASPACE_AFTER, metaspace.after);
+}
 
 /* Gives them to the last pause. */
 void vms_jvm_take_cpu_times(struct vms_jvm *jvm, struct vms_jvm_cpu_times cpu);

@@ -210,15 +210,18 @@ VMS_INLINE bool is_worth_reading(struct vms_jvm *jvm, const struct vms_jvm_messa
 }
 
 /* "    Reference Processing: 3.65ms", or with no colon. Some pauses print both. */
-VMS_INLINE void take_references(struct vms_jvm_run *run, const struct vms_jvm_message *message) {
-    struct vms_span text = message->text;
-    int64_t ns;
+VMS_INLINE bool tells_of_references(struct vms_span text) {
     vms_skip_spaces(&text);
     vms_take(&text, "Phase 1: ");
-    if (!vms_starts_with(text, "Reference Processing") || !vms_jvm_cut_duration(&text, &ns))
+    return vms_starts_with(text, "Reference Processing");
+}
+
+static void take_references(struct vms_jvm_run *run, struct vms_span text, int64_t id) {
+    int64_t ns;
+    if (!vms_jvm_cut_duration(&text, &ns))
         return;
-    run->references_ns = run->references_id == message->id ? vms_max(run->references_ns, ns) : ns;
-    run->references_id = message->id;
+    run->references_ns = run->references_id == id ? vms_max(run->references_ns, ns) : ns;
+    run->references_id = id;
 }
 
 VMS_INLINE void take_detail(struct vms_jvm_run *run, const struct vms_jvm_parts *parts,
@@ -237,7 +240,8 @@ VMS_INLINE void take_detail(struct vms_jvm_run *run, const struct vms_jvm_parts 
     if (vms_starts_with(text, "Metaspace: ") && vms_jvm_metaspace_of(line, parts, &change)) {
         vms_jvm_set_metaspace(&jvm->details, change);
     } else if (!vms_starts_with(text, "Using ")) {
-        take_references(run, &parts->message);
+        if (tells_of_references(text))
+            take_references(run, text, id);
         vms_jvm_keep_phase_line(&run->phase_lines, jvm->out, parts->brackets, &parts->message);
     }
 }

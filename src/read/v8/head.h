@@ -23,7 +23,7 @@ bool vms_v8_take_id(struct vms_span *text, struct vms_v8_id *id);
 /* What follows the id: "    1234 ms: ". */
 VMS_INLINE bool vms_v8_take_time(struct vms_span *text, int64_t *end_ns) {
     struct vms_span rest = *text;
-    vms_skip_spaces(&rest);
+    vms_skip(&rest, vms_leading_spaces(rest.at, rest.len));
     if (!vms_take_scaled(&rest, VMS_MS, end_ns) || !vms_take(&rest, " ms:"))
         return false;
     vms_skip_spaces(&rest);

@@ -114,9 +114,23 @@ static struct vms_v8_reasons find_ending(struct vms_v8_phrases *phrases, struct 
     return reasons;
 }
 
+/* Nearly every line has this note, which is not wanted. */
+VMS_INLINE void skip_usual_note(struct vms_span *text) {
+    static const char least[] = "mu = 0.000, current mu = 0.000) ";
+    static const char ranges[sizeof least] = {[5] = 9, [7] = 9, 9, 9, [25] = 9, [27] = 9, 9, 9};
+    const size_t len = sizeof least - 1;
+    struct vms_span rest = *text;
+    if (vms_take(&rest, "(average ") && rest.len >= len &&
+        vms_length_within(rest.at, least, ranges, len) == len) {
+        vms_skip(&rest, len);
+        *text = vms_trim(rest);
+    }
+}
+
 /* The notes in parentheses. False if one is cut, as a crash report may cut them anywhere. */
 VMS_INLINE bool take_notes(struct vms_span *text, struct figures *figures) {
     bool is_cut = false;
+    skip_usual_note(text);
     while (!is_cut && vms_peek(*text) == '(') {
         struct vms_span inside = {text->at + 1, text->len - 1}, note = inside;
         is_cut = !vms_take_through(&inside, ")", &note) || vms_find_char(note, '(');
@@ -196,7 +210,7 @@ static const struct vms_v8_title *take_new_title(struct vms_v8_phrases *phrases,
 /* Reads the figures from where they most likely begin: past the head's " ms: ", and then some words. */
 static bool preview(struct vms_span text, void *result) {
     struct figures *figures = result;
-    if (!vms_take_through(&text, " ms: ", NULL) || !take_words(&text).len)
+    if (!vms_take_through(&text, " ms: ", NULL) || !(vms_take(&text, "Scavenge ") || take_words(&text).len))
         return false;
     read_figures(text, figures);
     return figures->has_pause;

@@ -115,39 +115,6 @@ void vms_stream_unpack(const struct vms_stream *stream, const struct vms_event *
         record->facts[__builtin_ctzll(left)] = vms_next_fact(&walk);
 }
 
-/* Adds new facts to the event whose words are the last, by moving up only the words that come after them. */
-static bool insert_facts(struct vms_stream *stream, struct vms_event *event, uint64_t which,
-                         const int64_t *facts) {
-    const size_t width = (size_t)1 << event->wide, more = (size_t)__builtin_popcountll(which) * width;
-    if (!VMS_RESERVE(stream->fact_words, more))
-        return false;
-    uint32_t *from = stream->fact_words.items + stream->fact_words.count, *to = from + more;
-    for (uint64_t left = event->known | which; to > from;) {
-        unsigned fact = 63 - (unsigned)__builtin_clzll(left);
-        left ^= VMS_FACT_BIT(fact);
-        to -= width;
-        if (which >> fact & 1) {
-            to[width - 1] = (uint32_t)(facts[fact] >> 32);
-            to[0] = (uint32_t)facts[fact];
-        } else {
-            from -= width;
-            to[width - 1] = from[width - 1];
-            to[0] = from[0];
-        }
-    }
-    stream->fact_words.count += more;
-    stream->facts_seen |= which;
-    event->known |= which;
-    return true;
-}
-
-static bool are_new_and_fit(const struct vms_event *event, uint64_t which, const int64_t *facts) {
-    uint64_t all_bits = 0;
-    for (uint64_t left = which; left; left &= left - 1)
-        all_bits |= (uint64_t)facts[__builtin_ctzll(left)];
-    return !(event->known & which) && all_bits <= (event->wide ? INT64_MAX : UINT32_MAX);
-}
-
 bool vms_stream_amend(struct vms_stream *stream, struct vms_event *event, enum vms_fact fact, int64_t value) {
     int64_t facts[VMS_FACT_COUNT];
     facts[fact] = value;
@@ -156,15 +123,12 @@ bool vms_stream_amend(struct vms_stream *stream, struct vms_event *event, enum v
 
 bool vms_stream_amend_all(struct vms_stream *stream, struct vms_event *event, uint64_t which,
                           const int64_t *facts) {
-    bool is_last = event->facts_at + word_count(event) == stream->fact_words.count;
-    if (is_last && are_new_and_fit(event, which, facts))
-        return insert_facts(stream, event, which, facts);
     struct vms_record record;
     vms_stream_unpack(stream, event, &record);
     for (; which; which &= which - 1)
         vms_record_set(&record, (enum vms_fact)__builtin_ctzll(which), facts[__builtin_ctzll(which)]);
-    size_t used = stream->fact_words.count;
-    if (is_last) /* Its old words can be used again. */
+    size_t used = stream->fact_words.count, old_count = word_count(event);
+    if (event->facts_at + old_count == used) /* Its old words can be used again. */
         stream->fact_words.count = event->facts_at;
     if (!pack_facts(stream, &record.event, record.event.known, record.facts)) {
         stream->fact_words.count = used;

@@ -18,7 +18,8 @@ enum {
     VMS_HEAD_BYTES = 65536
 };
 
-/* Takes the lines that follow the run's present one, and stops at a failure. False if it leaves a line. */
+/* Takes the lines that follow the run's present one. False if it leaves a line. It stops at a failure, but
+ * not at vms_sink_stop_file. */
 typedef bool vms_run_taker(void *state, struct vms_bare_lines *run, struct vms_sink *out,
                            const bool *has_failed);
 

@@ -20,8 +20,9 @@ struct preview {
 static void read_step(struct vms_span brackets, struct vms_span text, struct vms_jvm_step_figures *step) {
     step->name = text;
     step->duration_ns = VMS_ABSENT;
+    if (!vms_jvm_cut_duration(&step->name, &step->duration_ns) && vms_starts_with(text, "Pause "))
+        return;
     step->heap = VMS_JVM_NO_CHANGE;
-    vms_jvm_cut_duration(&step->name, &step->duration_ns);
     vms_jvm_cut_change(&step->name, &step->heap);
     vms_jvm_read_decorations(brackets, &step->decorations);
 }
@@ -34,11 +35,11 @@ static bool read_metaspace(struct vms_span text, struct vms_jvm_change *metaspac
  */
 VMS_INLINE bool may_have_figures(struct vms_span text) {
     if (vms_cut(&text, "ms"))
-        return text.len > 3 && !vms_is_digit(text.at[text.len - 4]) && vms_is_digit(text.at[text.len - 3]) &&
-               vms_is_digit(text.at[text.len - 2]);
+        return text.len > 3 && text.at[text.len - 4] == '.';
     return vms_ends_with(text, "K)") || vms_ends_with(text, "s");
 }
 
+/* Out of line, so that passing a line over costs little. */
 __attribute__((noinline)) static bool read_figures(struct vms_span text, struct preview *preview) {
     const char *start = text.at, *id = vms_find(text, "] GC(");
     if (!id)

@@ -156,12 +156,9 @@ static void take_step(struct vms_jvm_run *run, const struct vms_jvm_parts *parts
     struct vms_jvm *jvm = &run->jvm;
     struct vms_place place = vms_sink_place(jvm->out, line->number);
     bool is_pause = vms_starts_with(parts->message.text, "Pause ");
-    /* Most pauses have a line at their start too, which is not worth reading further. */
     struct vms_jvm_step_figures own;
-    const struct vms_jvm_step_figures *figures = is_pause && !vms_ends_with(parts->message.text, "s")
-                                                     ? NULL
-                                                     : vms_jvm_step_figures_of(line, parts, &own);
-    bool timed = figures && vms_known(figures->duration_ns);
+    const struct vms_jvm_step_figures *figures = vms_jvm_step_figures_of(line, parts, &own);
+    bool timed = vms_known(figures->duration_ns);
     if (is_pause && !timed) {
         begin_pause(run, &parts->message, place);
         return;

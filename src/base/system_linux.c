@@ -15,7 +15,7 @@ enum {
 
 /* Linux starts a mapping at a large page's boundary only if its length is a whole number of them. */
 size_t vms_system_fit_large_pages(size_t bytes) {
-    if (bytes < LARGE_PAGE_BYTES / 2 || bytes > SIZE_MAX / 2)
+    if (bytes <= LARGE_PAGE_BYTES || bytes > SIZE_MAX / 2)
         return bytes;
     return ((bytes + MALLOC_BYTES - 1) / LARGE_PAGE_BYTES + 1) * LARGE_PAGE_BYTES - MALLOC_BYTES;
 }

@@ -41,27 +41,28 @@ struct vms_line_index {
         history; /* Opened lines are right only after this, which they leave as it is. */
 };
 
-/* Bare lines in a row. A handler that is given one may go on to the next itself, which saves two calls. */
-struct vms_bare_lines {
+/* Bare lines in a row. A handler that is given one of them may go on to the next ones itself. */
+struct vms_line_batch {
     struct vms_line line;
     const char *bytes;                     /* That were indexed. */
     const struct vms_line_end *end, *last; /* Of `line`, and of the index's last. */
 };
 
-VMS_INLINE void vms_set_bare_line(struct vms_bare_lines *run, size_t start, const struct vms_line_end *end) {
-    run->line.text = (struct vms_span){run->bytes + start, end->bare_len};
-    run->line.is_stranger = end->is_stranger;
-    run->line.preview = end->preview;
-    run->end = end;
+VMS_INLINE void vms_batch_move_to(struct vms_line_batch *batch, size_t start,
+                                  const struct vms_line_end *end) {
+    batch->line.text = (struct vms_span){batch->bytes + start, end->bare_len};
+    batch->line.is_stranger = end->is_stranger;
+    batch->line.preview = end->preview;
+    batch->end = end;
 }
 
 /* Makes `line` the next one, if that is bare too. */
-VMS_INLINE bool vms_next_bare_line(struct vms_bare_lines *run) {
-    const struct vms_line_end *end = run->end;
-    if (end == run->last || !end[1].bare_len)
+VMS_INLINE bool vms_batch_next(struct vms_line_batch *batch) {
+    const struct vms_line_end *end = batch->end;
+    if (end == batch->last || !end[1].bare_len)
         return false;
-    vms_set_bare_line(run, end->at + 1, end + 1);
-    run->line.number++;
+    vms_batch_move_to(batch, end->at + 1, end + 1);
+    batch->line.number++;
     return true;
 }
 

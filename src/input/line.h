@@ -20,7 +20,7 @@ struct vms_line {
     bool is_stranger;         /* It is already known that no reader would wake for it. */
     const void *preview;      /* May be NULL. */
     const struct vms_previewer *previewer; /* That made it. */
-    struct vms_bare_lines *run;            /* That it is one of; or NULL. See index.h. */
+    struct vms_line_batch *batch;          /* That it is one of; or NULL. See index.h. */
 };
 
 /* What `previewer` makes of the line. It is put in `own`, unless another thread has done the work. */

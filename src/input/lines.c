@@ -225,20 +225,21 @@ static bool take_indexed(struct vms_lines *lines, struct vms_span *bytes,
                          const struct vms_line_index *index) {
     if (!index->count)
         return true;
-    struct vms_bare_lines run = {.line = {.origin = {"", 0}, .previewer = index->previewer, .run = &run},
-                                 .bytes = bytes->at,
-                                 .last = &index->ends[index->count - 1]};
+    struct vms_line_batch batch = {
+        .line = {.origin = {"", 0}, .previewer = index->previewer, .batch = &batch},
+        .bytes = bytes->at,
+        .last = &index->ends[index->count - 1]};
     size_t start = 0;
     bool is_clear = can_skip_opening(lines);
-    for (const struct vms_line_end *end = index->ends; end <= run.last; start = end++->at + 1) {
+    for (const struct vms_line_end *end = index->ends; end <= batch.last; start = end++->at + 1) {
         if (end->bare_len && is_clear) {
-            vms_set_bare_line(&run, start, end);
-            run.line.number = lines->number;
-            bool goes_on = lines->order.handle(lines->order.context, &run.line);
-            lines->number = run.line.number + 1;
+            vms_batch_move_to(&batch, start, end);
+            batch.line.number = lines->number;
+            bool goes_on = lines->order.handle(lines->order.context, &batch.line);
+            lines->number = batch.line.number + 1;
             if (!goes_on)
                 return false;
-            end = run.end;
+            end = batch.end;
             continue;
         }
         struct vms_span text = without_hole(lines, vms_span_between(bytes->at + start, bytes->at + end->at));

@@ -180,10 +180,10 @@ VMS_INLINE bool offer_to_last_taker(struct vms_dispatch *dispatch, const struct 
     const struct vms_awake *last = dispatch->bare.readers[VMS_FIRST_TURN].items;
     if (!offer(sink, &dispatch->bare, VMS_FIRST_TURN, 0, line))
         return false;
-    if (!line->run || !last->format->reader->take_run)
+    if (!line->batch || !last->format->reader->take_batch)
         return true;
     int64_t first = line->number;
-    bool has_taken_all = last->format->reader->take_run(last->state, line->run, sink, &sink->failed);
+    bool has_taken_all = last->format->reader->take_batch(last->state, line->batch, sink, &sink->failed);
     dispatch->lines += line->number - first;
     return has_taken_all;
 }

@@ -18,17 +18,17 @@ enum {
     VMS_HEAD_BYTES = 65536
 };
 
-/* Takes the lines that follow the run's present one. False if it leaves a line. It stops at a failure, but
+/* Takes the lines that follow the batch's present one. False if it leaves a line. It stops at a failure, but
  * not at vms_sink_stop_file. */
-typedef bool vms_run_taker(void *state, struct vms_bare_lines *run, struct vms_sink *out,
-                           const bool *has_failed);
+typedef bool vms_batch_taker(void *state, struct vms_line_batch *batch, struct vms_sink *out,
+                             const bool *has_failed);
 
-/* Defines take_run as a loop around the file's take_line, which should be VMS_INLINE. */
-#define VMS_DEFINE_TAKE_RUN                                                                                  \
-    static bool take_run(void *state, struct vms_bare_lines *run, struct vms_sink *out,                      \
-                         const bool *has_failed) {                                                           \
-        while (!*has_failed && vms_next_bare_line(run))                                                      \
-            if (!take_line(state, &run->line, out))                                                          \
+/* Defines take_batch as a loop around the file's take_line, which should be VMS_INLINE. */
+#define VMS_DEFINE_TAKE_BATCH                                                                                \
+    static bool take_batch(void *state, struct vms_line_batch *batch, struct vms_sink *out,                  \
+                           const bool *has_failed) {                                                         \
+        while (!*has_failed && vms_batch_next(batch))                                                        \
+            if (!take_line(state, &batch->line, out))                                                        \
                 return false;                                                                                \
         return true;                                                                                         \
     }
@@ -46,7 +46,7 @@ struct vms_reader {
     bool (*take_line)(void *state, const struct vms_line *line, struct vms_sink *out);
     /* Only a dense format gains enough to need these two. */
     const struct vms_previewer *previewer; /* What take_line gets through vms_preview_of. */
-    vms_run_taker *take_run;               /* From VMS_DEFINE_TAKE_RUN. */
+    vms_batch_taker *take_batch;           /* From VMS_DEFINE_TAKE_BATCH. */
 
     /* Whether the file is this format. Later pieces of a rotated set go to the same reader unasked. */
     bool (*recognises_file)(struct vms_span head);

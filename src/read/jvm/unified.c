@@ -391,7 +391,7 @@ VMS_INLINE bool take_line(void *state, const struct vms_line *line, struct vms_s
     return true;
 }
 
-VMS_DEFINE_TAKE_RUN
+VMS_DEFINE_TAKE_BATCH
 
 static void finish(void *state, struct vms_sink *out) {
     struct unified *unified = state;
@@ -403,7 +403,7 @@ const struct vms_reader vms_jvm_unified_reader = {
     .state_size = sizeof(struct unified),
     .recognises_line = recognises_line,
     .take_line = take_line,
-    .take_run = take_run,
+    .take_batch = take_batch,
     .previewer = &vms_jvm_previewer,
     .finish = finish,
 };

@@ -57,7 +57,7 @@ void vms_sgen_open(struct vms_sgen_heap *heap, int64_t pid, unsigned gaps, struc
 /* Begins a concurrent major. Pauses do this as needed. */
 void vms_sgen_begin_cycle(struct vms_sgen_heap *heap, int64_t start_ns);
 
-/* vms_record_init for the next three, which set the type and kind themselves. */
+/* vms_record_init for the next three. They set the type and kind, so those are left as zero. */
 VMS_INLINE void vms_sgen_record_init(struct vms_record *record, struct vms_place place,
                                      struct vms_stamp arrival) {
     vms_record_init(record, 0, 0, place, arrival);

@@ -118,7 +118,7 @@ VMS_INLINE bool take_line(void *opaque, const struct vms_line *line, struct vms_
     return true;
 }
 
-VMS_DEFINE_TAKE_RUN
+VMS_DEFINE_TAKE_BATCH
 
 static bool recognises_line(struct vms_span text) {
     bool major;
@@ -130,6 +130,6 @@ const struct vms_reader vms_sgen_pause_times_reader = {
     .state_size = sizeof(struct state),
     .recognises_line = recognises_line,
     .take_line = take_line,
-    .take_run = take_run,
+    .take_batch = take_batch,
     .previewer = &previewer,
 };

@@ -309,7 +309,7 @@ VMS_INLINE bool take_line(void *state, const struct vms_line *line, struct vms_s
     return taken || take_headless(reader, line, out);
 }
 
-VMS_DEFINE_TAKE_RUN
+VMS_DEFINE_TAKE_BATCH
 
 static bool recognises_line(struct vms_span text) {
     struct vms_span rest = text;
@@ -332,7 +332,7 @@ const struct vms_reader vms_v8_trace_reader = {.name = "v8-trace",
                                                .state_size = sizeof(struct reader),
                                                .recognises_line = recognises_line,
                                                .take_line = take_line,
-                                               .take_run = take_run,
+                                               .take_batch = take_batch,
                                                .previewer = &vms_v8_short_previewer,
                                                .finish = finish};
 

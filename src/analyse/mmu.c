@@ -83,17 +83,13 @@ bool vms_stops_of(const struct vms_stream *stream, struct vms_stops *stops) {
     return true;
 }
 
-/* Some worst window ends where a stop ends: any other can slide to one without losing stopped time. A later
- * window gains at most the stops that it adds, so those that cannot beat the worst so far are passed over. */
+/* Some worst window ends where a stop ends: any other can slide to one without losing stopped time. */
 struct vms_mmu vms_mmu_of(const struct vms_stops *stops, int64_t window_ns) {
     struct vms_mmu mmu = {.window_ns = window_ns, .utilization = 1, .worst_start_ns = VMS_ABSENT};
-    if (!stops->count)
-        return mmu;
-    const struct vms_stop *first = stops->items, *end = first + stops->count;
-    int64_t worst_ns = 0, harmless_ns = 0;
-    for (const struct vms_stop *last = first; last < end; last++) {
-        if (last->sum_ns <= harmless_ns)
-            continue;
+    const struct vms_stop *first = stops->items;
+    int64_t worst_ns = 0;
+    for (size_t i = 0; i < stops->count && worst_ns < window_ns; i++) {
+        const struct vms_stop *last = &stops->items[i];
         int64_t from_ns = last->end_ns - window_ns;
         while (first->end_ns <= from_ns)
             first++;
@@ -102,10 +98,7 @@ struct vms_mmu vms_mmu_of(const struct vms_stops *stops, int64_t window_ns) {
         if (stopped_ns > worst_ns) {
             worst_ns = stopped_ns;
             mmu.worst_start_ns = start_ns;
-            if (worst_ns >= window_ns)
-                break;
         }
-        harmless_ns = vms_add(last->sum_ns, worst_ns - stopped_ns);
     }
     mmu.utilization = (double)(window_ns - worst_ns) / (double)window_ns;
     return mmu;

@@ -49,7 +49,7 @@ struct vms_mmu {
     int64_t worst_start_ns; /* Where the worst window begins. */
 };
 
-/* Exact. Time outside the stops counts as the program's. The window must be longer than 0. */
+/* Exact. Time outside the stops counts as the program's. */
 struct vms_mmu vms_mmu_of(const struct vms_stops *stops, int64_t window_ns);
 
 /* Whether the stream, which covers `span_ns`, can give an MMU at this window. */

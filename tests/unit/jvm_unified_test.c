@@ -1,6 +1,7 @@
 /* jvm_unified_test.c - the syntax of -Xlog: decorations, restarts, damage, safepoints and phases. */
 #include "jvm_events.h"
 
+#include "../fuzz/previewed.h"
 #include "read/jvm/parts.h"
 
 #define YOUNG " Pause Young (Normal) (G1 Evacuation Pause) 24M->3M(64M) 2.500ms\n"
@@ -77,6 +78,68 @@ static void the_quick_split_agrees_with_the_plain_one(void **unused) {
     }
     assert_true(quick_count > 300);
     free(bytes.items);
+}
+
+/* The program's own output may come first on a line, and look like the JVM's. */
+static void a_preview_of_the_wrong_part_of_a_line_is_not_used(void **unused) {
+    (void)unused;
+    char *text;
+    size_t len;
+    FILE *out = open_memstream(&text, &len);
+    for (int id = 0; id < 200; id++) {
+        const char *before = id % 2 ? "[999.000s] said " : "";
+        fprintf(out, "%s[%d.000s][info][gc] GC(%d) Metaspace: 5K->%dK(900K)\n", before, id + 1, id, id);
+        fprintf(out, "%s[%d.000s][info][gc] GC(%d)" YOUNG, before, id + 1, id);
+        fprintf(out, "%s[%d.000s][info][gc] GC(%d) User=0.01s Sys=0.02s Real=0.00s\n", before, id + 1, id);
+    }
+    fclose(out);
+    struct work_ahead work = {0};
+    assert_true(previews_change_nothing((struct vms_span){text, len}, 4000, &work));
+    assert_true(work.parsed > 500);
+    struct loaded *log = load_clean(text);
+    assert_int_equal(vms_end_ns(nth(log, VMS_PAUSE, 199)), 200 * VMS_SECOND);
+    assert_int_equal(fact_of(log, VMS_PAUSE, 199, VMS_METASPACE_AFTER), 199 * VMS_KB);
+    assert_int_equal(fact_of(log, VMS_PAUSE, 199, VMS_SYSTEM_NS), 20 * VMS_MS);
+    unload(log);
+    free(text);
+}
+
+static void pauses_keep_their_names_however_many_or_long(void **unused) {
+    (void)unused;
+    enum {
+        PAUSES = 300
+    };
+    static char causes[PAUSES][100];
+    char *text;
+    size_t len;
+    FILE *out = open_memstream(&text, &len);
+    for (uint64_t seed = 1, id = 0; id < PAUSES; id++) {
+        int choice = (int)random_below(&seed, 24);
+        snprintf(causes[id], sizeof causes[id], choice ? "G1 %0*d" : "System.gc()", choice % 4 * 17, choice);
+        fprintf(out, "[%d.000s] GC(%d) Pause Young (Normal) (%s) 24M->3M(64M) 2.500ms\n", (int)id + 1,
+                (int)id, causes[id]);
+    }
+    fclose(out);
+    struct loaded *log = load_clean(text);
+    for (size_t i = 0; i < PAUSES; i++) {
+        const struct vms_event *pause = nth(log, VMS_PAUSE, i);
+        assert_named(log, pause, "Pause Young (Normal)", causes[i]);
+        assert_int_equal(pause->flags, causes[i][0] == 'S' ? VMS_EXPLICIT : 0);
+    }
+    unload(log);
+    free(text);
+}
+
+static void a_size_beyond_belief_is_damage(void **unused) {
+    (void)unused;
+    struct loaded *log =
+        load_text("[1.000s] GC(0)" YOUNG
+                  "[2.000s] GC(1) Pause Young (Normal) (G1 Evacuation Pause) 1048576G->3M(64M) 2.500ms\n"
+                  "[3.000s] GC(2) Pause Young (Normal) (G1 Evacuation Pause) 1048575G->3M(64M) 2.500ms\n");
+    assert_true(warned(log, ":2: a time or size is beyond belief"));
+    assert_int_equal(count_of(log, VMS_PAUSE, 0), 2);
+    assert_int_equal(fact_of(log, VMS_PAUSE, 1, VMS_HEAP_BEFORE), 1048575 * VMS_GB);
+    unload(log);
 }
 
 static void the_header_describes_the_stream(void **unused) {
@@ -298,6 +361,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_set_of_decorators_is_read),
         cmocka_unit_test(the_quick_split_agrees_with_the_plain_one),
+        cmocka_unit_test(a_preview_of_the_wrong_part_of_a_line_is_not_used),
+        cmocka_unit_test(pauses_keep_their_names_however_many_or_long),
+        cmocka_unit_test(a_size_beyond_belief_is_damage),
         cmocka_unit_test(the_header_describes_the_stream),
         cmocka_unit_test(a_header_above_a_later_excerpt_covers_nothing),
         cmocka_unit_test(decimal_commas_are_read_everywhere),

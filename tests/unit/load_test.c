@@ -3,6 +3,7 @@
 #include "read/sources.h"
 #include "support.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define SCAVENGE "[1:0x1] 5 ms: Scavenge 4.0 (5.0) -> 3.0 (6.0) MB, 1.00 / 0.00 ms allocation failure;\n"
@@ -77,12 +78,57 @@ static void code_is_held_once_and_any_place_finds_its_source(void **state) {
     vms_models_free(&models);
 }
 
+/* Each of these readers goes on through a batch of lines by itself, until it leaves one. */
+static void runtimes_that_take_turns_lose_no_line(void **state) {
+    (void)state;
+    enum {
+        LINES = 3000,
+        RUNTIMES = 3
+    };
+    static int writers[LINES + 1];
+    size_t len, counts[RUNTIMES + 1] = {0};
+    char *text;
+    FILE *out = open_memstream(&text, &len);
+    uint64_t seed = 1;
+    for (int line = 1; line <= LINES; line++) {
+        int writer = writers[line] =
+            random_below(&seed, 3) ? writers[line - 1] : (int)random_below(&seed, RUNTIMES + 1);
+        size_t id = counts[writer]++;
+        if (writer == 0)
+            fprintf(out,
+                    "[%d.000s] GC(%zu) Pause Young (Normal) (G1 Evacuation Pause) 24M->3M(64M) 1.000ms\n",
+                    line, id);
+        else if (writer == 1)
+            fprintf(out, "[1:0x1] %d000 ms: Scavenge 4.0 (8.0) -> 3.0 (8.0) MB, 2.00 / 0.00 ms  task;\n",
+                    line);
+        else if (writer == 2)
+            fprintf(out, "pause-time 0 0 0 30000 %d0000000\n", line);
+        else
+            fputs(id % 2 ? "other output\n" : "\n", out);
+    }
+    fclose(out);
+    struct loaded *log = load_text(text);
+    assert_int_equal(log->timeline.streams.count, RUNTIMES);
+    for (size_t i = 0; i < RUNTIMES; i++) {
+        const struct vms_stream *stream = stream_at(log, i);
+        int64_t writer = stream->events.items[0].duration_ns / VMS_MS - 1;
+        assert_int_equal(stream->events.count, counts[writer]);
+        VMS_EACH_EVENT (event, stream) {
+            assert_int_equal(writers[event->place.position], writer);
+            assert_int_equal(vms_end_ns(event) / VMS_SECOND, event->place.position);
+        }
+    }
+    unload(log);
+    free(text);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_file_feeds_each_model_that_is_wanted),
         cmocka_unit_test(a_profile_that_is_not_wanted_is_seen_and_not_read),
         cmocka_unit_test(json_lines_that_speak_of_bytecodes_are_no_profile),
         cmocka_unit_test(code_is_held_once_and_any_place_finds_its_source),
+        cmocka_unit_test(runtimes_that_take_turns_lose_no_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 
 #include "analyse/phases.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define MU "(average mu = 0.900, current mu = 0.800)"
@@ -17,6 +18,24 @@
 
 static const char *text_of(const struct loaded *log, int64_t name) {
     return vms_name_text(&log->timeline, (vms_name)vms_or(name, 0));
+}
+
+static void the_usual_note_reads_like_any_other(void **state) {
+    (void)state;
+    static const char *const notes[] = {MU " ",
+                                        MU,
+                                        MU "   ",
+                                        MU " (more) ",
+                                        "(average mu = 0.9, current mu = 0.80000) ",
+                                        "(average  mu = 0.900, current mu = 0.800) "};
+    for (size_t i = 0; i < VMS_COUNT(notes); i++) {
+        char line[200];
+        snprintf(line, sizeof line,
+                 "[1:0x1] 9 ms: Scavenge 4.0 (8.0) -> 3.0 (8.0) MB, 1.50 / 0.00 ms  %stask; \n", notes[i]);
+        struct loaded *log = load_text(line);
+        assert_string_equal(text_of(log, event_at(stream_at(log, 0), VMS_PAUSE, 0)->cause), "task");
+        unload(log);
+    }
 }
 
 static void short_lines_of_every_version(void **state) {
@@ -297,6 +316,7 @@ static void damage_is_counted_and_wrapping_mended(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_usual_note_reads_like_any_other),
         cmocka_unit_test(short_lines_of_every_version),
         cmocka_unit_test(figures_of_the_old_script),
         cmocka_unit_test(bare_records_have_no_clock),

@@ -13,7 +13,7 @@ struct vms_steps {
 
 /* Figures for one event; each is absent where it does not apply or cannot be known. */
 struct vms_flow {
-    int64_t before_bytes;
+    int64_t before_bytes, after_bytes;
     int64_t allocated_bytes; /* Since the previous event with sizes. */
     int64_t reclaimed_bytes; /* Before less after; 0 if the heap grew. */
     int64_t promoted_bytes;
@@ -46,6 +46,7 @@ VMS_INLINE void vms_flow_step(struct vms_flow *flow, const struct vms_stream *st
     int64_t before = vms_fact(stream, event, VMS_HEAP_BEFORE),
             after = vms_fact(stream, event, VMS_HEAP_AFTER);
     flow->before_bytes = before;
+    flow->after_bytes = after;
     flow->allocated_bytes = vms_fact(stream, event, VMS_ALLOCATED);
     if (!vms_stream_has(stream, VMS_ALLOCATED) && vms_known(before) && vms_known(flow->last_after_bytes))
         flow->allocated_bytes = vms_max(before - flow->last_after_bytes, 0);

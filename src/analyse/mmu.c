@@ -91,7 +91,7 @@ struct vms_mmu vms_mmu_of(const struct vms_stops *stops, int64_t window_ns) {
     for (size_t i = 0; i < stops->count && worst_ns < window_ns; i++) {
         const struct vms_stop *last = &stops->items[i];
         int64_t from_ns = last->end_ns - window_ns;
-        while (first->end_ns <= from_ns)
+        while (first->end_ns <= from_ns) /* It ends by `last`, since the window is longer than 0. */
             first++;
         int64_t start_ns = vms_max(from_ns, first->start_ns);
         int64_t stopped_ns = first->end_ns - start_ns + (last->sum_ns - first->sum_ns);

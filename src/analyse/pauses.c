@@ -9,6 +9,7 @@ struct summed {
 
 struct census {
     struct vms_stats *stats;
+    /* Each that is used has room for every event from the start. */
     VMS_ARRAY(int64_t) lengths[VMS_KIND_COUNT];
     struct summed summed[VMS_KIND_COUNT];
     VMS_ARRAY(struct vms_cause_stats) causes;
@@ -74,7 +75,6 @@ VMS_INLINE bool count_single(struct census *census, const struct vms_event *even
     cause->pauses = vms_add(cause->pauses, 1);
     cause->total_ns = vms_add(cause->total_ns, event->duration_ns);
     cause->max_ns = vms_max(cause->max_ns, event->duration_ns);
-    /* Room for them all is never moved, and costs nothing until it is used. */
     if (!census->lengths[event->kind].items &&
         !VMS_RESERVE(census->lengths[event->kind], census->stats->stream->events.count))
         return false;

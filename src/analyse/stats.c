@@ -106,8 +106,9 @@ static bool add_facts(struct totals *totals, struct vms_arena *arena) {
         }
         for (uint64_t left = event->known & timed; left; left &= left - 1) {
             unsigned fact = (unsigned)__builtin_ctzll(left);
-            if (ranges[fact].last)
-                vms_tally_add(&totals->facts[fact], ranges[fact].last);
+            int64_t ns = ranges[fact].last; /* This event's, from the loop above. */
+            if (ns)
+                vms_tally_add(&totals->facts[fact], ns);
         }
     }
     return keep_ranges(totals->stats, ranges, arena);
@@ -148,7 +149,7 @@ VMS_INLINE void add_event(struct totals *totals, struct running *running, const 
     if (vms_known(flow->reclaimed_bytes)) {
         running->reclaimed = vms_add(running->reclaimed, flow->reclaimed_bytes);
         sums->before_bytes = vms_add(sums->before_bytes, flow->before_bytes);
-        sums->after_bytes = vms_add(sums->after_bytes, flow->last_after_bytes);
+        sums->after_bytes = vms_add(sums->after_bytes, flow->after_bytes);
     }
     /* A cycle's pauses count although it is the cycle that has the sizes. */
     if (event->type == VMS_PAUSE || (vms_is_pause(event) && vms_known(flow->reclaimed_bytes))) {

@@ -8,9 +8,11 @@ enum {
     STEP_BYTES = 64
 };
 
-/* A carriage return, an escape, or the start of a no-break space. */
+static const char NO_BREAK_START = '\xc2'; /* Of a no-break space in UTF-8. */
+
+/* Those that keep a line from being plain. */
 VMS_INLINE bool is_odd(char byte) {
-    return byte == '\r' || byte == '\x1b' || byte == '\xc2';
+    return byte == '\r' || byte == '\x1b' || byte == NO_BREAK_START;
 }
 
 /* `odd` is the line's first such byte, or NULL. */
@@ -26,7 +28,7 @@ static uint64_t unusual_among_last(const char *at, size_t len) {
     char padded[STEP_BYTES];
     memset(padded, ' ', sizeof padded);
     memcpy(padded, at, len);
-    return vms_unusual_bytes(padded);
+    return vms_control_bytes(padded, NO_BREAK_START);
 }
 
 static size_t find_ends(struct vms_span bytes, struct vms_line_end *ends) {
@@ -34,7 +36,7 @@ static size_t find_ends(struct vms_span bytes, struct vms_line_end *ends) {
     size_t count = 0;
     for (size_t done = 0; done < bytes.len; done += STEP_BYTES) {
         uint64_t unusual = bytes.len - done >= STEP_BYTES
-                               ? vms_unusual_bytes(bytes.at + done)
+                               ? vms_control_bytes(bytes.at + done, NO_BREAK_START)
                                : unusual_among_last(bytes.at + done, bytes.len - done);
         for (; unusual; unusual &= unusual - 1) {
             size_t at = done + (unsigned)__builtin_ctzll(unusual);

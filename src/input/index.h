@@ -44,8 +44,9 @@ struct vms_line_index {
 /* Bare lines in a row. A handler that is given one of them may go on to the next ones itself. */
 struct vms_line_batch {
     struct vms_line line;
-    const char *bytes;                     /* That were indexed. */
-    const struct vms_line_end *end, *last; /* Of `line`, and of the index's last. */
+    const char *bytes;               /* The block that the index describes. */
+    const struct vms_line_end *end;  /* The index's entry for `line`. */
+    const struct vms_line_end *last; /* Its last entry. */
 };
 
 VMS_INLINE void vms_batch_move_to(struct vms_line_batch *batch, size_t start,

@@ -7,7 +7,7 @@
 /* The part of reading a line that depends on its text alone, so that another thread can do it (index.h). */
 struct vms_previewer {
     size_t size; /* Of a result. */
-    /* Returns false if the line is not its format's, when the result need not be kept. */
+    /* Returns false if the result need not be kept, as when the line is not its format's. */
     bool (*preview)(struct vms_span text, void *result);
 };
 
@@ -23,7 +23,8 @@ struct vms_line {
     struct vms_line_batch *batch;          /* That it is one of; or NULL. See index.h. */
 };
 
-/* What `previewer` makes of the line. It is put in `own`, unless another thread has done the work. */
+/* What `previewer` makes of the line. It is put in `own`, unless another thread has done the work. Only for a
+ * previewer that sets its result even when it returns false. */
 VMS_INLINE const void *vms_preview_of(const struct vms_line *line, const struct vms_previewer *previewer,
                                       void *own) {
     if (line->preview && line->previewer == previewer)
@@ -32,7 +33,8 @@ VMS_INLINE const void *vms_preview_of(const struct vms_line *line, const struct 
     return own;
 }
 
-/* The line is valid only during the call. Return false to stop. */
+/* The line is valid only during the call. Return false to stop. A handler that goes on through the line's
+ * batch changes `line` to each later one. */
 typedef bool vms_line_handler(void *context, const struct vms_line *line);
 
 #endif

@@ -174,7 +174,8 @@ __attribute__((noinline)) static void offer_further(struct vms_dispatch *dispatc
         offer_in_turn(dispatch, VMS_SECOND_TURN, 0, line);
 }
 
-/* False if it leaves a line, which `line` then is. */
+/* The reader may go on through the line's batch, which moves `line` along. Returns false if it does not take
+ * the line that it has come to. */
 VMS_INLINE bool offer_to_last_taker(struct vms_dispatch *dispatch, const struct vms_line *line) {
     struct vms_sink *sink = &dispatch->sink;
     const struct vms_awake *last = dispatch->bare.readers[VMS_FIRST_TURN].items;

@@ -45,7 +45,7 @@ struct vms_reader {
     /* Emits the events in `line`. Returns false, cheaply, if the line is not this format's. */
     bool (*take_line)(void *state, const struct vms_line *line, struct vms_sink *out);
     /* Only a dense format gains enough to need these two. */
-    const struct vms_previewer *previewer; /* What take_line gets through vms_preview_of. */
+    const struct vms_previewer *previewer; /* Makes each line's `preview`. */
     vms_batch_taker *take_batch;           /* From VMS_DEFINE_TAKE_BATCH. */
 
     /* Whether the file is this format. Later pieces of a rotated set go to the same reader unasked. */

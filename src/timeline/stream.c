@@ -16,7 +16,8 @@ static size_t pack_wide_facts(uint32_t *words, uint64_t known, const int64_t *fa
     return count;
 }
 
-/* Appends the facts that `known` lists, which are the event's, and points the event at them. */
+/* Appends the event's facts, and points it at them. `known` is its own, but quicker to read from the record
+ * that it has just been copied from. */
 VMS_INLINE bool pack_facts(struct vms_stream *stream, struct vms_event *event, uint64_t known,
                            const int64_t *facts) {
     size_t count = (size_t)__builtin_popcountll(known), first = stream->fact_words.count;

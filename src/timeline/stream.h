@@ -127,7 +127,7 @@ VMS_INLINE bool vms_is_stop(const struct vms_event *event) {
     return vms_is_pause(event) || event->type == VMS_SAFEPOINT;
 }
 
-/* For how long. The event must be a stop. */
+/* For how long. It means nothing unless the event is a stop. */
 VMS_INLINE int64_t vms_stop_ns(const struct vms_stream *stream, const struct vms_event *event) {
     return vms_add(event->duration_ns, vms_fact(stream, event, VMS_BEYOND_NS));
 }
@@ -164,8 +164,8 @@ static inline const struct vms_phase *vms_stream_phase(const struct vms_stream *
 /* The wall time of `ns` on the stream's clock; no stamp if either is unknown. */
 struct vms_stamp vms_stream_wall_time(const struct vms_stream *stream, int64_t ns);
 
-/* Building; readers go through read/sink.h. These fail when out of memory, and vms_stream_add fails too if a
- * fact is VMS_MAX_SIZE_BYTES or more. */
+/* Building; readers go through read/sink.h. These fail when out of memory. A fact of VMS_MAX_SIZE_BYTES or
+ * more makes vms_stream_add fail too, and must not be given to the others. */
 bool vms_stream_add(struct vms_stream *stream, const struct vms_record *record);
 bool vms_stream_amend(struct vms_stream *stream, struct vms_event *event, enum vms_fact fact, int64_t value);
 /* Sets each fact that has a bit in `which` to its place in `facts`. */

@@ -115,7 +115,7 @@ static void pauses_keep_their_names_however_many_or_long(void **unused) {
     FILE *out = open_memstream(&text, &len);
     for (uint64_t seed = 1, id = 0; id < PAUSES; id++) {
         int choice = (int)random_below(&seed, 24);
-        snprintf(causes[id], sizeof causes[id], choice ? "G1 %0*d" : "System.gc()", choice % 4 * 17, choice);
+        snprintf(causes[id], sizeof causes[id], choice ? "G1 %0*d" : "System.gc()", choice + 26, choice);
         fprintf(out, "[%d.000s] GC(%d) Pause Young (Normal) (%s) 24M->3M(64M) 2.500ms\n", (int)id + 1,
                 (int)id, causes[id]);
     }

@@ -63,10 +63,16 @@ static void the_index_agrees_with_a_search_of_each_line(void **state) {
             bool is_plain =
                 !vms_find_char(line, '\r') && !vms_find_char(line, '\x1b') && !vms_find_char(line, '\xc2');
             assert_int_equal(index.ends[count].is_plain, is_plain);
+            if (line.len && line.at[0] == 'a')
+                assert_int_equal(index.ends[count].bare_len, is_plain ? vms_trim_end(line).len : 0);
         }
         assert_int_equal(index.count, count);
         free(bytes);
     }
+    static char newlines[VMS_INDEXED_LINES + 100];
+    memset(newlines, '\n', sizeof newlines);
+    vms_index_lines((struct vms_span){newlines, sizeof newlines}, &index);
+    assert_int_equal(index.count, VMS_INDEXED_LINES);
 }
 
 static void a_stamp_in_seconds_is_found_however_late(void **state) {

@@ -33,33 +33,32 @@ void vms_jvm_set_cause(struct vms_sink *out, struct vms_event *event, struct vms
     }
 }
 
-static const struct vms_jvm_pause_name *add_name(struct vms_jvm *jvm, struct vms_span text) {
-    struct vms_jvm_pause_names *names = &jvm->pause_names;
-    struct vms_jvm_pause_name *name = &names->items[names->added++ % VMS_COUNT(names->items)];
-    name->len = text.len <= sizeof name->text ? text.len : SIZE_MAX;
-    if (name->len == text.len)
-        vms_copy_span(name->text, text);
+static struct vms_jvm_pause_name read_name(struct vms_sink *out, struct vms_span text) {
     struct vms_event event = {0};
     struct vms_span cause;
     if (vms_jvm_cut_note(&text, &cause))
-        vms_jvm_set_cause(jvm->out, &event, cause);
-    name->title = vms_sink_name(jvm->out, text);
-    name->cause = event.cause;
-    name->flags = event.flags;
+        vms_jvm_set_cause(out, &event, cause);
+    return (struct vms_jvm_pause_name){vms_sink_name(out, text), event.cause, event.flags};
+}
+
+static struct vms_jvm_pause_name name_of(struct vms_jvm *jvm, struct vms_span text) {
+    struct vms_jvm_pause_names *names = &jvm->pause_names;
+    for (size_t i = 0; i < VMS_COUNT(names->items); i++)
+        if (vms_span_equal(text, (struct vms_span){names->items[i].text, names->items[i].len}))
+            return names->items[i].name;
+    struct vms_jvm_pause_name name = read_name(jvm->out, text);
+    if (text.len <= sizeof names->items->text) {
+        size_t i = names->added++ % VMS_COUNT(names->items);
+        vms_copy_span(names->items[i].text, text);
+        names->items[i].len = text.len;
+        names->items[i].name = name;
+    }
     return name;
 }
 
-static const struct vms_jvm_pause_name *name_of(struct vms_jvm *jvm, struct vms_span text) {
-    const struct vms_jvm_pause_name *names = jvm->pause_names.items;
-    for (size_t i = 0; i < VMS_COUNT(jvm->pause_names.items); i++)
-        if (vms_span_equal(text, (struct vms_span){names[i].text, names[i].len}))
-            return &names[i];
-    return add_name(jvm, text);
-}
-
 void vms_jvm_name_pause(struct vms_jvm *jvm, struct vms_span text, struct vms_record *record) {
-    const struct vms_jvm_pause_name *name = name_of(jvm, text);
-    record->event.title = name->title;
-    record->event.cause = name->cause ? name->cause : record->event.cause;
-    record->event.flags |= name->flags;
+    struct vms_jvm_pause_name name = name_of(jvm, text);
+    record->event.title = name.title;
+    record->event.cause = name.cause ? name.cause : record->event.cause;
+    record->event.flags |= name.flags;
 }

@@ -17,7 +17,7 @@ extern const struct vms_previewer vms_jvm_previewer;
 
 struct vms_jvm_step_figures {
     struct vms_span name; /* The message, less its figures. */
-    int64_t duration_ns;  /* Absent on a start. If it is a pause's, the fields below are not set. */
+    int64_t duration_ns;  /* Absent on a start. At a pause's start, the fields below are not set. */
     struct vms_jvm_change heap;
     struct vms_jvm_decorations decorations;
 };

@@ -22,13 +22,17 @@ struct vms_jvm_pauses {
     int64_t beyond_ns; /* and what their real times added. */
 };
 
+struct vms_jvm_pause_name {
+    vms_name title, cause;
+    unsigned flags; /* That the cause implies. */
+};
+
 /* The names of pauses lately seen, of which a log repeats a handful. */
 struct vms_jvm_pause_names {
-    struct vms_jvm_pause_name {
+    struct {
         size_t len;
         char text[64];
-        vms_name title, cause;
-        unsigned flags;
+        struct vms_jvm_pause_name name;
     } items[8];
     size_t added;
 };
@@ -115,7 +119,8 @@ static inline bool vms_jvm_is_for_allocation(const struct vms_event *event) {
              (VMS_EXPLICIT | VMS_DIAGNOSTIC | VMS_FOR_METASPACE | VMS_FOR_CODE_CACHE | VMS_IDLE));
 }
 
-/* Sets the title and cause from "Pause Young (Allocation Failure)". */
+/* Sets the title and cause from "Pause Young (Allocation Failure)". With no cause there, the record keeps its
+ * own. */
 void vms_jvm_name_pause(struct vms_jvm *jvm, struct vms_span text, struct vms_record *record);
 
 /* Adds what follows from the sizes and phases, and emits the pause. */

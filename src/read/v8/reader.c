@@ -193,7 +193,7 @@ VMS_INLINE struct vms_span take_body(struct reader *reader, const struct owner *
     if (reader->waiting_count)
         give_up_on(reader, owner->isolate, out);
     bool is_name_value = vms_v8_at_name_value(&body);
-    struct vms_span rest = {body.at, body.len};
+    struct vms_span rest = {body.at, body.len}; /* A copy, so that `body` can stay in registers. */
     if (is_name_value) {
         if (take_name_value(reader, *owner, &rest, line, out) != VMS_V8_READ)
             report_cut(*owner, out);
@@ -273,7 +273,8 @@ static bool take_headless(struct reader *reader, const struct vms_line *line, st
     return true;
 }
 
-/* Those that follow other output, or another record. Returns whether there are any. */
+/* Takes the records that follow other output, or another record, on their line. Returns whether there are
+ * any. */
 static bool take_later_records(struct reader *reader, struct vms_span text, const struct vms_line *line,
                                struct vms_sink *out) {
     bool taken = false;

@@ -9,7 +9,6 @@ struct summed {
 
 struct census {
     struct vms_stats *stats;
-    /* Each that is used has room for every event from the start. */
     VMS_ARRAY(int64_t) lengths[VMS_KIND_COUNT];
     struct summed summed[VMS_KIND_COUNT];
     VMS_ARRAY(struct vms_cause_stats) causes;
@@ -75,11 +74,7 @@ VMS_INLINE bool count_single(struct census *census, const struct vms_event *even
     cause->pauses = vms_add(cause->pauses, 1);
     cause->total_ns = vms_add(cause->total_ns, event->duration_ns);
     cause->max_ns = vms_max(cause->max_ns, event->duration_ns);
-    if (!census->lengths[event->kind].items &&
-        !VMS_RESERVE(census->lengths[event->kind], census->stats->stream->events.count))
-        return false;
-    census->lengths[event->kind].items[census->lengths[event->kind].count++] = event->duration_ns;
-    return true;
+    return VMS_PUSH(census->lengths[event->kind], event->duration_ns);
 }
 
 static bool take_census(struct census *census) {
@@ -123,7 +118,7 @@ static struct vms_distribution distribution_of(const struct vms_stream *stream, 
     return partial;
 }
 
-static void find_distributions(struct census *census) {
+static bool find_distributions(struct census *census) {
     struct vms_stats *stats = census->stats;
     struct summed all = {0};
     size_t commonest = 0;
@@ -140,12 +135,13 @@ static void find_distributions(struct census *census) {
     size_t own_count = census->lengths[commonest].count;
     for (size_t kind = 0; kind < VMS_KIND_COUNT; kind++)
         for (size_t i = 0; kind != commonest && i < census->lengths[kind].count; i++)
-            census->lengths[commonest].items[census->lengths[commonest].count++] =
-                census->lengths[kind].items[i];
+            if (!VMS_PUSH(census->lengths[commonest], census->lengths[kind].items[i]))
+                return false;
     size_t count = census->lengths[commonest].count;
     stats->pause = count == own_count && !all.count
                        ? stats->kinds[commonest].pause
                        : distribution_of(stats->stream, census->lengths[commonest].items, count, all);
+    return true;
 }
 
 static int by_falling_total(const void *left, const void *right) {
@@ -176,9 +172,7 @@ static struct vms_cause_stats *end_census(struct census *census, struct vms_aren
 
 bool vms_count_pauses(struct vms_stats *stats, struct vms_arena *arena) {
     struct census census = {.stats = stats};
-    bool counted = take_census(&census);
-    if (counted)
-        find_distributions(&census);
+    bool counted = take_census(&census) && find_distributions(&census);
     stats->causes = end_census(&census, arena, &stats->cause_count);
     return counted && stats->causes;
 }

@@ -57,19 +57,6 @@ VMS_INLINE unsigned vms_bits_of(vms_sixteen_bytes outcome) {
 #endif
 }
 
-/* A bit for each of the 64 bytes from `at` that is a control character, or is `other`. */
-VMS_INLINE uint64_t vms_control_bytes(const char *at, char other) {
-    uint64_t bits = 0;
-#pragma GCC unroll 4
-    for (int i = 0; i < 64; i += 16) {
-        vms_sixteen_bytes bytes;
-        memcpy(&bytes, at + i, 16);
-        bits |= (uint64_t)vms_bits_of((vms_sixteen_bytes)((bytes < ' ') | (bytes == (unsigned char)other)))
-                << i;
-    }
-    return bits;
-}
-
 /* Where `sought`, which is not empty, first occurs; or NULL. It tests two of its letters at 16 places at
  * once. memmem builds a table on each call, and takes at least 34% more on JavaScriptCore's log amid other
  * output. */

@@ -4,60 +4,43 @@
 
 _Static_assert(VMS_MAX_LINE_BYTES < 1 << 30, "a line's length must fit its field");
 
-enum {
-    STEP_BYTES = 64
+/* A carriage return, an escape, and the start of a no-break space. */
+static const char odd_bytes[] = {'\r', '\x1b', '\xc2'};
+
+/* Where each of those next occurs, or the end; and the nearest of them. */
+struct odd_places {
+    const char *each[VMS_COUNT(odd_bytes)], *nearest;
 };
 
-static const char NO_BREAK_START = '\xc2'; /* Of a no-break space in UTF-8. */
-
-/* Those that keep a line from being plain. */
-VMS_INLINE bool is_odd(char byte) {
-    return byte == '\r' || byte == '\x1b' || byte == NO_BREAK_START;
-}
-
-/* `odd` is the line's first such byte, or NULL. */
-VMS_INLINE struct vms_line_end end_of(struct vms_span text, const char *odd, size_t at) {
-    bool is_plain = !odd || (*odd == '\r' && odd + 1 == vms_span_end(text));
-    bool is_bare = is_plain && text.len && text.at[0] != '\0' && !vms_may_have_envelope(text) &&
-                   !vms_may_start_with_seconds(text);
-    return (struct vms_line_end){
-        .at = (uint32_t)at, .bare_len = is_bare ? (uint32_t)vms_trim_end(text).len : 0, .is_plain = is_plain};
-}
-
-static uint64_t unusual_among_last(const char *at, size_t len) {
-    char padded[STEP_BYTES];
-    memset(padded, ' ', sizeof padded);
-    memcpy(padded, at, len);
-    return vms_control_bytes(padded, NO_BREAK_START);
-}
-
-static size_t find_ends(struct vms_span bytes, struct vms_line_end *ends) {
-    const char *start = bytes.at, *odd = NULL;
-    size_t count = 0;
-    for (size_t done = 0; done < bytes.len; done += STEP_BYTES) {
-        uint64_t unusual = bytes.len - done >= STEP_BYTES
-                               ? vms_control_bytes(bytes.at + done, NO_BREAK_START)
-                               : unusual_among_last(bytes.at + done, bytes.len - done);
-        for (; unusual; unusual &= unusual - 1) {
-            size_t at = done + (unsigned)__builtin_ctzll(unusual);
-            if (bytes.at[at] != '\n') {
-                if (!odd && is_odd(bytes.at[at]))
-                    odd = bytes.at + at;
-                continue;
-            }
-            ends[count] = end_of(vms_span_between(start, bytes.at + at), odd, at);
-            if (++count == VMS_INDEXED_LINES)
-                return count;
-            start = bytes.at + at + 1;
-            odd = NULL;
-        }
+/* Moves on those that come before `rest`. */
+static void find_odd_bytes(struct odd_places *places, struct vms_span rest) {
+    places->nearest = vms_span_end(rest);
+    for (size_t i = 0; i < VMS_COUNT(odd_bytes); i++) {
+        const char **place = &places->each[i];
+        if ((!*place || *place < rest.at) && !(*place = vms_find_char(rest, odd_bytes[i])))
+            *place = vms_span_end(rest);
+        places->nearest = *place < places->nearest ? *place : places->nearest;
     }
-    return count;
 }
 
 void vms_index_lines(struct vms_span bytes, struct vms_line_index *index) {
-    bytes.len = (size_t)vms_min((int64_t)bytes.len, VMS_MAX_LINE_BYTES);
-    index->count = find_ends(bytes, index->ends);
+    struct vms_span rest = {bytes.at, (size_t)vms_min((int64_t)bytes.len, VMS_MAX_LINE_BYTES)}, text;
+    struct odd_places odd = {0};
+    find_odd_bytes(&odd, rest);
+    size_t count = 0;
+    for (; count < VMS_INDEXED_LINES && vms_take_through(&rest, "\n", &text); count++) {
+        bool is_plain = odd.nearest >= rest.at;
+        if (!is_plain) {
+            is_plain = odd.nearest + 1 == vms_span_end(text) && *odd.nearest == '\r';
+            find_odd_bytes(&odd, rest);
+        }
+        bool is_bare = is_plain && text.len && text.at[0] != '\0' && !vms_may_have_envelope(text) &&
+                       !vms_may_start_with_seconds(text);
+        index->ends[count] = (struct vms_line_end){.at = (uint32_t)(vms_span_end(text) - bytes.at),
+                                                   .bare_len = is_bare ? (uint32_t)vms_trim_end(text).len : 0,
+                                                   .is_plain = is_plain};
+    }
+    index->count = count;
     index->previewer = NULL;
 }
 

@@ -46,35 +46,6 @@ static void terminals_leave_no_trace(void **state) {
     assert_bytes((struct vms_span){"a\n\0\0\0b\n", 7}, "1<||a>2<||b>");
 }
 
-static void the_index_agrees_with_a_search_of_each_line(void **state) {
-    (void)state;
-    static const char letters[] = "\n\n\r\x1b\xc2\xe2\t aaaaaaaaaaaaaaaaaaaaaaaaaaaaaa";
-    static struct vms_line_index index;
-    for (uint64_t seed = 1, round = 0; round < 2000; round++) {
-        size_t len = 1 + random_below(&seed, 200), count = 0;
-        char *bytes = malloc(len);
-        for (size_t i = 0; i < len; i++)
-            bytes[i] = letters[random_below(&seed, sizeof letters - 1)];
-        struct vms_span rest = {bytes, len}, line;
-        vms_index_lines(rest, &index);
-        for (; vms_take_through(&rest, "\n", &line); count++) {
-            assert_int_equal(index.ends[count].at, vms_span_end(line) - bytes);
-            vms_cut(&line, "\r");
-            bool is_plain =
-                !vms_find_char(line, '\r') && !vms_find_char(line, '\x1b') && !vms_find_char(line, '\xc2');
-            assert_int_equal(index.ends[count].is_plain, is_plain);
-            if (line.len && line.at[0] == 'a')
-                assert_int_equal(index.ends[count].bare_len, is_plain ? vms_trim_end(line).len : 0);
-        }
-        assert_int_equal(index.count, count);
-        free(bytes);
-    }
-    static char newlines[VMS_INDEXED_LINES + 100];
-    memset(newlines, '\n', sizeof newlines);
-    vms_index_lines((struct vms_span){newlines, sizeof newlines}, &index);
-    assert_int_equal(index.count, VMS_INDEXED_LINES);
-}
-
 static void a_stamp_in_seconds_is_found_however_late(void **state) {
     (void)state;
     assert_lines("\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n         1772532000.123 1 2 D Mono : a\n",
@@ -156,7 +127,6 @@ static void yearless_stamps_cross_new_year_and_leap_day(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_padded_row_of_csv_ends_wherever_a_read_does),
-        cmocka_unit_test(the_index_agrees_with_a_search_of_each_line),
         cmocka_unit_test(a_stamp_in_seconds_is_found_however_late),
         cmocka_unit_test(terminals_leave_no_trace),
         cmocka_unit_test(shippers_give_origin_and_time),

@@ -56,19 +56,6 @@ static void every_byte_in_every_place_is_told_from_a_digit(void **state) {
     }
 }
 
-static void control_bytes_are_found_in_every_place(void **state) {
-    (void)state;
-    for (size_t at = 0; at < 64; at++) {
-        for (int byte = 0; byte < 256; byte++) {
-            char text[64];
-            memset(text, ' ', sizeof text);
-            text[at] = (char)byte;
-            assert_int_equal(vms_control_bytes(text, '\xc2'),
-                             byte < ' ' || byte == 0xc2 ? UINT64_C(1) << at : 0);
-        }
-    }
-}
-
 static void the_first_byte_out_of_its_range_is_found(void **state) {
     (void)state;
     for (uint64_t seed = 1, round = 0; round < ROUNDS; round++) {
@@ -120,7 +107,6 @@ int main(void) {
         cmocka_unit_test(comparing_agrees_with_memcmp),
         cmocka_unit_test(finding_agrees_with_memmem),
         cmocka_unit_test(every_byte_in_every_place_is_told_from_a_digit),
-        cmocka_unit_test(control_bytes_are_found_in_every_place),
         cmocka_unit_test(the_first_byte_out_of_its_range_is_found),
         cmocka_unit_test(counting_numbers_agrees_with_a_loop),
         cmocka_unit_test(counting_spaces_agrees_with_a_loop),

@@ -42,10 +42,12 @@ static enum vms_jvm_rank rank_of(struct vms_span name, bool below_info) {
     return below_info ? VMS_JVM_INNER : VMS_JVM_OUTER;
 }
 
-static void read_line(struct vms_jvm_phases *phases, struct vms_sink *out,
-                      const struct vms_jvm_decorations *decorations, struct vms_span text) {
-    bool tagged = decorations->tags.len > 0;
-    if (tagged && !vms_starts_with(decorations->tags, "gc,phases"))
+static void read_line(struct vms_jvm_phases *phases, struct vms_sink *out, struct vms_span brackets,
+                      struct vms_span text) {
+    struct vms_jvm_decorations decorations;
+    vms_jvm_read_decorations(brackets, &decorations);
+    bool tagged = decorations.tags.len > 0;
+    if (tagged && !vms_starts_with(decorations.tags, "gc,phases"))
         return;
     size_t length = text.len;
     vms_skip_spaces(&text);
@@ -57,27 +59,21 @@ static void read_line(struct vms_jvm_phases *phases, struct vms_sink *out,
         if (vms_cut(&text, ":"))
             vms_jvm_add_row(phases, out, indent, text, ns);
         else
-            vms_jvm_add_timer(phases, out, rank_of(text, decorations->below_info), text, ns);
+            vms_jvm_add_timer(phases, out, rank_of(text, decorations.below_info), text, ns);
     } else if (indent) {
         vms_jvm_add_worker_row(phases, out, indent, text);
-    } else if (!tagged || vms_find(decorations->tags, ",start")) {
+    } else if (!tagged || vms_find(decorations.tags, ",start")) {
         vms_jvm_add_timer(phases, out, VMS_JVM_OUTER, text, VMS_ABSENT);
     }
 }
 
 void vms_jvm_read_phase_lines(const vms_jvm_phase_lines *kept, struct vms_sink *out, int64_t id,
                               struct vms_jvm_phases *phases) {
-    struct vms_jvm_decorations decorations;
-    struct vms_span decorated = {
-        NULL, SIZE_MAX}; /* A pause's phases are logged together, with the same brackets. */
     for (size_t i = 0; i < kept->count; i++) {
         const struct vms_jvm_phase_line *line = &kept->items[i];
-        struct vms_span brackets = {line->text, line->brackets_length};
-        if (line->id != id)
-            continue;
-        if (!vms_span_equal(brackets, decorated))
-            vms_jvm_read_decorations(decorated = brackets, &decorations);
-        read_line(phases, out, &decorations,
-                  vms_span_between(line->text + line->message_at, line->text + line->length));
+        const char *at = line->text;
+        if (line->id == id)
+            read_line(phases, out, (struct vms_span){at, line->brackets_length},
+                      vms_span_between(at + line->message_at, at + line->length));
     }
 }

@@ -4,8 +4,9 @@
  * whenever it is ahead. So any of it may be missing for any line, and no result may depend on that.
  *
  * On two cores, a summary of the benchmark's logs takes this much longer without each part. Previewers: 29%
- * on V8's short lines, 28% on Go's, 13% on JavaScriptCore's phase timings and 10% on Mono's pause list.
- * Opening envelopes: 20% on ART's. Finding strangers: 50% on JavaScriptCore's log amid other output.
+ * on V8's short lines, 28% on Go's, 13% on G1's and on JavaScriptCore's phase timings, and 10% on Mono's
+ * pause list. Opening envelopes: 20% on ART's. Finding strangers: 50% on JavaScriptCore's log amid other
+ * output.
  */
 #ifndef VMS_INPUT_INDEX_H
 #define VMS_INPUT_INDEX_H

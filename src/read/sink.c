@@ -194,43 +194,36 @@ VMS_INLINE bool is_within(int64_t value, int64_t least, int64_t most) {
 }
 
 /* The limit on sizes serves every fact: as a time it is 13 days. */
-static bool has_plausible_facts(const struct vms_record *record) {
+VMS_INLINE bool has_plausible_facts(const struct vms_record *record) {
     int64_t all_bits = 0;
     for (uint64_t left = record->event.known; left; left &= left - 1)
         all_bits |= record->facts[__builtin_ctzll(left)];
     return all_bits < VMS_MAX_SIZE_BYTES;
 }
 
-VMS_INLINE bool has_plausible_times(const struct vms_event *event) {
-    return is_within(event->start_ns, -VMS_SCALED_MAX, INT64_MAX / 2) &&
+VMS_INLINE bool is_plausible(const struct vms_record *record) {
+    const struct vms_event *event = &record->event;
+    return has_plausible_facts(record) && is_within(event->start_ns, -VMS_SCALED_MAX, INT64_MAX / 2) &&
            (vms_is_pause(event) ? event->duration_ns >= 0 && event->duration_ns <= VMS_MAX_PAUSE_NS
                                 : is_within(event->duration_ns, 0, VMS_SCALED_MAX));
-}
-
-static bool add_without_phases(struct vms_stream *stream, const struct vms_record *record) {
-    struct vms_record bare = *record;
-    bare.sample_count = 0;
-    return vms_stream_add(stream, &bare);
-}
-
-static void report_unadded(struct vms_sink *out, struct vms_stream *stream, const struct vms_record *record) {
-    if (has_plausible_times(&record->event) && has_plausible_facts(record))
-        vms_sink_out_of_memory(out);
-    else
-        vms_sink_damage(out, stream, record->event.place, "a time or size is beyond belief; skipped");
 }
 
 vms_serial vms_sink_emit(struct vms_sink *out, struct vms_stream *stream, const struct vms_record *record) {
     if (!stream || out->failed)
         return 0;
-    bool drops_phases = record->sample_count && !vms_sink_wants_phases(out, record->event.duration_ns);
-    if (!has_plausible_times(&record->event) ||
-        !(drops_phases ? add_without_phases(stream, record) : vms_stream_add(stream, record))) {
-        report_unadded(out, stream, record);
+    if (!is_plausible(record)) {
+        vms_sink_damage(out, stream, record->event.place, "a time or size is beyond belief; skipped");
         return 0;
     }
     out->has_events = true;
-    return stream->forgotten + stream->events.count;
+    if (record->sample_count && !vms_sink_wants_phases(out, record->event.duration_ns)) {
+        struct vms_record bare = *record;
+        bare.sample_count = 0;
+        need(out, vms_stream_add(stream, &bare));
+    } else {
+        need(out, vms_stream_add(stream, record));
+    }
+    return out->failed ? 0 : stream->forgotten + stream->events.count;
 }
 
 struct vms_event *vms_sink_event(struct vms_stream *stream, vms_serial serial) {

@@ -6,40 +6,30 @@ static size_t word_count(const struct vms_event *event) {
     return (size_t)__builtin_popcountll(event->known) << event->wide;
 }
 
-static size_t pack_wide_facts(uint32_t *words, uint64_t known, const int64_t *facts) {
-    size_t count = 0;
-    for (; known; known &= known - 1) {
-        uint64_t value = (uint64_t)facts[__builtin_ctzll(known)];
-        words[count++] = (uint32_t)value;
-        words[count++] = (uint32_t)(value >> 32);
-    }
-    return count;
-}
-
-/* Appends the event's facts, and points it at them. `known` is its own, but quicker to read from the record
- * that it has just been copied from. */
-VMS_INLINE bool pack_facts(struct vms_stream *stream, struct vms_event *event, uint64_t known,
-                           const int64_t *facts) {
-    size_t count = (size_t)__builtin_popcountll(known), first = stream->fact_words.count;
-    if (!VMS_RESERVE(stream->fact_words, 2 * count) || first > UINT32_MAX)
+/* Appends the facts that event->known lists, and points the event at them. */
+VMS_INLINE bool pack_facts(struct vms_stream *stream, struct vms_event *event, const int64_t *facts) {
+    if (!VMS_RESERVE(stream->fact_words, 2 * (size_t)__builtin_popcountll(event->known)) ||
+        stream->fact_words.count > UINT32_MAX)
         return false;
-    uint32_t *words = stream->fact_words.items + first, *word = words;
+    uint32_t *first = stream->fact_words.items + stream->fact_words.count, *word = first;
     uint64_t all_bits = 0;
-    for (uint64_t left = known; left; left &= left - 1) {
-        uint64_t value = (uint64_t)facts[(unsigned)__builtin_ctzll(left)];
+    for (uint64_t left = event->known; left; left &= left - 1) {
+        uint64_t value = (uint64_t)facts[__builtin_ctzll(left)];
         all_bits |= value;
         *word++ = (uint32_t)value;
     }
-    event->wide = false;
-    if (all_bits > UINT32_MAX) {
-        if (all_bits >= VMS_MAX_SIZE_BYTES)
-            return false;
-        event->wide = true;
-        count = pack_wide_facts(words, known, facts);
+    event->wide = all_bits > UINT32_MAX;
+    if (event->wide) {
+        word = first;
+        for (uint64_t left = event->known; left; left &= left - 1) {
+            uint64_t value = (uint64_t)facts[__builtin_ctzll(left)];
+            *word++ = (uint32_t)value;
+            *word++ = (uint32_t)(value >> 32);
+        }
     }
-    event->facts_at = (uint32_t)first;
-    stream->fact_words.count = first + count;
-    stream->facts_seen |= known;
+    event->facts_at = (uint32_t)stream->fact_words.count;
+    stream->fact_words.count += (size_t)(word - first);
+    stream->facts_seen |= event->known;
     return true;
 }
 
@@ -96,7 +86,7 @@ bool vms_stream_add(struct vms_stream *stream, const struct vms_record *record) 
         return false;
     struct vms_event *event = &stream->events.items[stream->events.count];
     *event = record->event;
-    if (!pack_facts(stream, event, record->event.known, record->facts) ||
+    if (!pack_facts(stream, event, record->facts) ||
         (record->sample_count && !add_samples(stream, event, record)))
         return false;
     weigh_time(stream, event, record->arrival);
@@ -131,7 +121,7 @@ bool vms_stream_amend_all(struct vms_stream *stream, struct vms_event *event, ui
     size_t used = stream->fact_words.count, old_count = word_count(event);
     if (event->facts_at + old_count == used) /* Its old words can be used again. */
         stream->fact_words.count = event->facts_at;
-    if (!pack_facts(stream, &record.event, record.event.known, record.facts)) {
+    if (!pack_facts(stream, &record.event, record.facts)) {
         stream->fact_words.count = used;
         return false;
     }
@@ -163,7 +153,7 @@ static bool copy_events(const struct vms_stream *from, size_t first, struct vms_
     for (size_t i = first; i < from->events.count; i++) {
         struct vms_record record;
         vms_stream_unpack(from, &from->events.items[i], &record);
-        if (!pack_facts(to, &record.event, record.event.known, record.facts) ||
+        if (!pack_facts(to, &record.event, record.facts) ||
             (record.sample_count && !add_samples(to, &record.event, &record)) ||
             !VMS_PUSH(to->events, record.event))
             return false;

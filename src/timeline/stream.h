@@ -164,8 +164,7 @@ static inline const struct vms_phase *vms_stream_phase(const struct vms_stream *
 /* The wall time of `ns` on the stream's clock; no stamp if either is unknown. */
 struct vms_stamp vms_stream_wall_time(const struct vms_stream *stream, int64_t ns);
 
-/* Building; readers go through read/sink.h. These fail when out of memory. A fact of VMS_MAX_SIZE_BYTES or
- * more makes vms_stream_add fail too, and must not be given to the others. */
+/* Building. These fail only when out of memory; readers go through read/sink.h. */
 bool vms_stream_add(struct vms_stream *stream, const struct vms_record *record);
 bool vms_stream_amend(struct vms_stream *stream, struct vms_event *event, enum vms_fact fact, int64_t value);
 /* Sets each fact that has a bit in `which` to its place in `facts`. */

@@ -51,19 +51,17 @@ static uint32_t current_cycle(struct vms_sgen_heap *heap) {
 vms_serial vms_sgen_emit_pause(struct vms_sgen_heap *heap, enum vms_sgen_work work, struct vms_record *record,
                                struct vms_sink *out) {
     const struct shape *shape = &shapes[work];
+    const struct vms_event given = record->event;
     struct vms_event *event = &record->event;
-    const uint64_t known = event->known;
-    const uint32_t flags = event->flags;
-    const vms_name cause = event->cause;
-    event->flags = flags | shape->flags;
     event->type = shape->type;
     event->kind = shape->kind;
     event->role = shape->role;
     event->title = heap->titles[work];
+    event->flags |= shape->flags;
     if (shape->role == VMS_START) {
-        vms_sgen_begin_cycle(heap, event->start_ns);
-        heap->cycle.cause = cause;
-        heap->cycle.flags = flags;
+        vms_sgen_begin_cycle(heap, given.start_ns);
+        heap->cycle.cause = given.cause;
+        heap->cycle.flags = given.flags;
     }
     if (shape->role != VMS_WHOLE) {
         event->cycle = current_cycle(heap);
@@ -71,16 +69,12 @@ vms_serial vms_sgen_emit_pause(struct vms_sgen_heap *heap, enum vms_sgen_work wo
     } else if (work != VMS_SGEN_OTHER) {
         heap->cycle.number = 0; /* Only a lost finish leaves a cycle open here. */
     }
-    if (shape->role == VMS_FINISH && !cause) {
+    if (shape->role == VMS_FINISH && !given.cause) {
         event->cause = heap->cycle.cause;
         event->flags |= heap->cycle.flags;
     }
     vms_serial serial = vms_sink_emit(out, heap->stream, record);
-    event->known = known;
-    event->flags = flags;
-    event->cause = cause;
-    event->cycle = 0;
-    event->role = VMS_WHOLE;
+    record->event = given;
     return serial;
 }
 

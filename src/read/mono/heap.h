@@ -57,15 +57,8 @@ void vms_sgen_open(struct vms_sgen_heap *heap, int64_t pid, unsigned gaps, struc
 /* Begins a concurrent major. Pauses do this as needed. */
 void vms_sgen_begin_cycle(struct vms_sgen_heap *heap, int64_t start_ns);
 
-/* vms_record_init for the next three. They set the type and kind, so it is quickest to leave those as zero.
- */
-VMS_INLINE void vms_sgen_record_init(struct vms_record *record, struct vms_place place,
-                                     struct vms_stamp arrival) {
-    vms_record_init(record, 0, 0, place, arrival);
-}
-
-/* The next three take a record that holds the pause's times, cause, flags and facts, and leave those as they
- * were. Sizes go to the collection; a finish with no cause of its own has its cycle's. */
+/* The next three take a record that holds the pause's times, cause, flags and facts, and leave it so.
+ * Sizes go to the collection; a finish with no cause of its own has its cycle's. */
 vms_serial vms_sgen_emit_pause(struct vms_sgen_heap *heap, enum vms_sgen_work work, struct vms_record *record,
                                struct vms_sink *out);
 

@@ -84,7 +84,7 @@ static void emit_row(struct vms_sgen_heap *heap, const struct row *row, const st
                      struct vms_sink *out) {
     struct vms_record record;
     /* When a list was printed says nothing of when its pauses happened, so arrival stamps are left out. */
-    vms_sgen_record_init(&record, vms_sink_place(out, line->number), (struct vms_stamp){0});
+    vms_record_init(&record, VMS_PAUSE, VMS_OTHER, vms_sink_place(out, line->number), (struct vms_stamp){0});
     record.event.start_ns = row->start_ns;
     record.event.duration_ns = row->length_ns;
     enum vms_sgen_work work = work_of(row, heap->cycle.number);

@@ -150,7 +150,7 @@ void vms_sgen_add_stop(struct vms_sgen_stops *stops, const struct vms_sgen_stop 
 
     struct vms_record record;
     struct vms_sample samples[VMS_SGEN_STOP_PHASES];
-    vms_sgen_record_init(&record, stop->place, (struct vms_stamp){0});
+    vms_record_init(&record, VMS_PAUSE, VMS_OTHER, stop->place, (struct vms_stamp){0});
     record.event.start_ns = vms_or(stop->stopping_ns, stop->restarted_ns);
     record.event.duration_ns = time_between(stop->stopping_ns, stop->restarted_ns);
     set_cause(stops, &record, now.cause);

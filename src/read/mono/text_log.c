@@ -80,7 +80,7 @@ static void set_sum(struct vms_record *record, enum vms_fact fact, int64_t a, in
 
 static void begin_collection(struct process *process, const struct vms_sgen_message *message,
                              struct vms_record *record, struct vms_sink *out) {
-    vms_sgen_record_init(record, vms_sink_place(out, message->line->number), message->line->arrival);
+    vms_sink_begin(out, record, VMS_PAUSE, VMS_OTHER, message->line);
     record->event.duration_ns = vms_or(message->pause_ns, message->work_ns);
     if (message->topic != VMS_SGEN_SAYS_FINISH)
         set_cause(process, &record->event, message->reason, out);

@@ -114,7 +114,8 @@ static struct vms_v8_reasons find_ending(struct vms_v8_phrases *phrases, struct 
     return reasons;
 }
 
-/* Nearly every line has this note, which is not wanted. */
+/* Nearly every line has this note, which is not wanted. Without this, and the previewer's guess at
+ * "Scavenge", these lines take 7% longer. */
 VMS_INLINE void skip_usual_note(struct vms_span *text) {
     static const char least[] = "mu = 0.000, current mu = 0.000) ";
     static const char ranges[sizeof least] = {[5] = 9, [7] = 9, 9, 9, [25] = 9, [27] = 9, 9, 9};

@@ -58,6 +58,20 @@ test('each leak is named with its shape and its line, and so is running out', ()
   for (const files of [[last, other], [other, last]]) assert.equal(heap(...files).verdict.headline, 'The program ran out of memory.');
 });
 
+test('a field keeps its name when memory runs out in a method that has the map as a local variable', () => {
+  const source = scratchFile('Shop.java', `class Shop {
+    final java.util.Map<Integer, byte[]> carts = new java.util.HashMap<>();
+    static void fill(java.util.Map<Integer, byte[]> map, int depth) {
+      if (depth > 0) fill(map, depth - 1);
+      else while (true) map.put(map.size(), new byte[100000]);
+    }
+    public static void main(String[] a) { Shop shop = new Shop(); fill(shop.carts, 500); System.out.println(shop); }
+  }`);
+  const dumped = path.join(scratch(), 'last.hprof');
+  execute('java', [...QUICK, '-Xmx48m', '-XX:+UseSerialGC', '-XX:+HeapDumpOnOutOfMemoryError', `-XX:HeapDumpPath=${dumped}`, source]);
+  assert.equal(JSON.parse(output(['heap', '--json', dumped])).retained[0].held_by, 'Shop.carts (HashMap)');
+});
+
 test('a dump written on running out of memory gives its log that finding', () => {
   const source = scratchFile('Greedy.java', 'class Greedy { public static void main(String[] a) { System.gc(); System.out.println(new byte[200 << 20]); } }');
   const [log, dumped] = ['gc.log', 'last.hprof'].map((name) => path.join(scratch(), name));

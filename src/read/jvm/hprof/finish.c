@@ -68,14 +68,50 @@ static uint32_t label_of_local(struct vms_hprof_dump *dump, const struct vms_hpr
                                                       .link = VMS_LINK_VARIABLE});
 }
 
+struct local {
+    int64_t callers; /* How many frames lie below its own. */
+    const struct vms_hprof_root *root;
+};
+
+static int by_falling_callers(const void *first, const void *second) {
+    const struct local *a = first, *b = second;
+    if (a->callers != b->callers)
+        return a->callers > b->callers ? -1 : 1;
+    return (a->root > b->root) - (a->root < b->root);
+}
+
+/* A method mostly works on what its callers hold: when memory runs out in HashMap.put, the map is a local
+ * variable there, but it is the field that the programmer knows. So the variables of each level of the stacks
+ * are held by an object, which leads to the next level's only as a last resort. Returns the outermost. */
+static uint32_t add_locals(struct vms_hprof_dump *dump) {
+    struct local *locals = VMS_NEW(&dump->arena, struct local, dump->roots.count);
+    size_t count = 0;
+    for (size_t i = 0; locals && i < dump->roots.count; i++) {
+        const struct vms_hprof_root *root = &dump->roots.items[i];
+        if (root->kind != VMS_HPROF_FRAME_ROOT)
+            continue;
+        size_t frames = vms_hprof_kept(&dump->stacks, root->thread).len / dump->id_bytes;
+        locals[count++] =
+            (struct local){root->depth < frames ? (int64_t)(frames - 1 - root->depth) : INT64_MAX, root};
+    }
+    if (count)
+        qsort(locals, count, sizeof *locals, by_falling_callers);
+    uint32_t level = vms_hprof_add_object(dump, VMS_HPROF_ROOTS, 0, 0);
+    for (size_t i = 0; i < count; i++) {
+        if (i && locals[i].callers != locals[i - 1].callers) {
+            uint32_t inner = level;
+            level = vms_hprof_add_object(dump, VMS_HPROF_ROOTS, 0, 0);
+            vms_hprof_add_edge(dump, dump->incidental_label, VMS_HPROF_NUMBERED(inner));
+        }
+        vms_hprof_add_edge(dump, label_of_local(dump, locals[i].root), locals[i].root->key);
+    }
+    return level;
+}
+
 /* The classes that can never be unloaded are roots, so a path through a static field is a short one. Each
  * has its `id` set until the edges are resolved. */
 static void add_roots(struct vms_hprof_dump *dump) {
-    uint32_t locals = vms_hprof_add_object(dump, VMS_HPROF_ROOTS, 0, 0);
-    for (size_t i = 0; i < dump->roots.count; i++)
-        if (dump->roots.items[i].kind == VMS_HPROF_FRAME_ROOT)
-            vms_hprof_add_edge(dump, label_of_local(dump, &dump->roots.items[i]), dump->roots.items[i].key);
-
+    uint32_t locals = add_locals(dump);
     dump->graph->root = vms_hprof_add_object(dump, VMS_HPROF_ROOTS, 0, 0);
     for (size_t i = 0; i < dump->classes.count; i++) {
         const struct vms_hprof_class *class = &dump->classes.items[i];

@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "base/parallel.h"
-#include "base/system.h"
 
 #include <stdlib.h>
 
@@ -116,15 +115,13 @@ bool vms_pump(struct vms_source *source, bool has_spare_core, vms_block_handler 
               struct vms_error *err) {
     /* A pipe's writer is already on another core, and a thread blocked on it could not be stopped. */
     bool threaded = has_spare_core && vms_source_size(source) > BLOCK_BYTES && vms_thread_count() > 1;
-    size_t bytes = vms_system_fit_large_pages(sizeof(struct block) * (threaded ? BLOCK_COUNT : 1));
     struct ring ring = {.source = source,
                         .err = err,
-                        .blocks = malloc(bytes),
+                        .blocks = malloc(sizeof(struct block) * (threaded ? BLOCK_COUNT : 1)),
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .changed = PTHREAD_COND_INITIALIZER};
     if (!ring.blocks)
         return vms_fail_memory(err);
-    vms_system_prefer_large_pages(ring.blocks, bytes);
     bool at_end = true;
     pthread_t filler;
     if (threaded && vms_start_thread(&filler, fill_ring, &ring)) {

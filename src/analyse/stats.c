@@ -280,9 +280,9 @@ static void find_rates(const struct totals *totals) {
 /* Each walks the events and fills figures that no other does. The slowest come first. */
 enum job {
     PAUSES,
-    WINDOWS,
     FLOW,
     FACTS,
+    WINDOWS,
     JOB_COUNT
 };
 

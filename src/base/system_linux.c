@@ -10,18 +10,19 @@
 
 enum {
     LARGE_PAGE_BYTES = 2 << 20,
-    MALLOC_BYTES = 64 /* More than malloc adds to a block. */
+    LEAST_LARGE_BYTES = 2 * LARGE_PAGE_BYTES, /* A smaller block would waste too much of its last page. */
+    MALLOC_BYTES = 64                         /* More than malloc adds to a block. */
 };
 
 /* Linux starts a mapping at a large page's boundary only if its length is a whole number of them. */
 size_t vms_system_fit_large_pages(size_t bytes) {
-    if (bytes <= LARGE_PAGE_BYTES || bytes > SIZE_MAX / 2)
+    if (bytes < LEAST_LARGE_BYTES || bytes > SIZE_MAX / 2)
         return bytes;
     return ((bytes + MALLOC_BYTES - 1) / LARGE_PAGE_BYTES + 1) * LARGE_PAGE_BYTES - MALLOC_BYTES;
 }
 
 void vms_system_prefer_large_pages(void *block, size_t bytes) {
-    if (bytes <= LARGE_PAGE_BYTES)
+    if (bytes < LEAST_LARGE_BYTES)
         return;
     /* The whole mapping is advised: advice on a part would split it, and realloc could no longer move it. */
     size_t lead = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);

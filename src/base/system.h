@@ -13,7 +13,7 @@
 void vms_system_prefer_large_pages(void *block, size_t bytes);
 
 /* How much to ask malloc for in place of `bytes`, so that all of a large block can have such pages. Without
- * that, a summary of V8's short lines takes 6% longer. */
+ * that, a summary of V8's short lines takes 7% longer. */
 size_t vms_system_fit_large_pages(size_t bytes);
 
 /* How many cores this process may run on; less than 1 if that is not known. */
